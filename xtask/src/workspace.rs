@@ -1,0 +1,60 @@
+//! Where the workspace is, and how its binaries are built for this machine.
+
+use anyhow::{Context, Result, ensure};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+/// No dynamic loader and no relocations: together they cost more than a hook's own work.
+pub const STATIC_FLAGS: [&str; 2] = ["-Ctarget-feature=+crt-static", "-Crelocation-model=static"];
+
+pub fn root() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask is inside the workspace")
+}
+
+#[expect(clippy::disallowed_methods, reason = "the one place where xtask reads its environment")]
+pub fn variable(name: &str) -> Option<String> {
+    std::env::var(name).ok().filter(|value| !value.is_empty())
+}
+
+pub fn target_dir() -> PathBuf {
+    root().join(variable("CARGO_TARGET_DIR").unwrap_or("target".into()))
+}
+
+pub fn executable(folder: &Path, name: &str) -> PathBuf {
+    folder.join(format!("{name}{}", std::env::consts::EXE_SUFFIX))
+}
+
+pub fn cargo() -> Command {
+    let mut command = Command::new(env!("CARGO"));
+    command.current_dir(root());
+    command
+}
+
+pub fn run(command: &mut Command) -> Result<()> {
+    let status = command.status().with_context(|| format!("cannot start {command:?}"))?;
+    ensure!(status.success(), "{command:?} ended with {status}");
+    Ok(())
+}
+
+pub fn stdout_of(command: &mut Command) -> Result<String> {
+    let output = command.output().with_context(|| format!("cannot start {command:?}"))?;
+    ensure!(output.status.success(), "{command:?}: {}", String::from_utf8_lossy(&output.stderr));
+    Ok(String::from_utf8(output.stdout)?.trim().to_owned())
+}
+
+pub fn host_triple() -> Result<String> {
+    stdout_of(Command::new("rustc").args(["--print", "host-tuple"]))
+}
+
+/// Builds both binaries as users get them, static on Linux, and returns their folder.
+pub fn build_release() -> Result<PathBuf> {
+    let triple = host_triple()?;
+    let mut build = cargo();
+    build.args(["build", "--release", "--locked", "--package", "ccg-install", "--target", &triple]);
+    build.arg("--target-dir").arg(target_dir());
+    if cfg!(target_os = "linux") {
+        build.arg(format!("--config=target.{triple}.rustflags={STATIC_FLAGS:?}"));
+    }
+    run(&mut build)?;
+    Ok(target_dir().join(triple).join("release"))
+}
