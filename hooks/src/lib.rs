@@ -1,1 +1,37 @@
-//! Hooks.
+//! Everything that runs inside an agent's turn.
+//!
+//! [`entry::main`] is the whole life of a hook call. Hooks ([`builtin`]) know no host, dialects
+//! ([`hosts`]) know no hook, and the [`catalog`] ties the two together.
+
+pub mod budget;
+pub mod builtin;
+pub mod call;
+pub mod catalog;
+pub mod config;
+pub mod deferred;
+pub mod dispatch;
+pub mod entry;
+pub mod env;
+pub mod event;
+pub mod files;
+pub mod hosts;
+pub mod json;
+pub mod ledger;
+pub mod log;
+pub mod outcome;
+pub mod places;
+pub mod project;
+mod stdin;
+pub mod switches;
+pub mod text;
+pub mod trust;
+
+/// Property tests take the same cases on every run.
+#[cfg(test)]
+fn seeded() -> proptest::test_runner::Config {
+    proptest::test_runner::Config {
+        rng_seed: proptest::test_runner::RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Default::default()
+    }
+}

@@ -1,1 +1,41 @@
-fn main() {}
+//! `ccg-install`: the command line, and the one place that turns an error into an exit code.
+
+mod commands;
+mod terminal;
+
+use anyhow::Result;
+use ccg_hooks::config::Config;
+use ccg_hooks::env::Env;
+use ccg_hooks::places::Places;
+use ccg_hooks::project::Project;
+use clap::Parser;
+use std::process::ExitCode;
+use terminal::Terminal;
+
+/// All that a command may know of the process it runs in.
+pub struct App {
+    pub env: Env,
+    pub places: Places,
+    pub terminal: Terminal,
+}
+
+impl App {
+    pub fn config(&self) -> Result<Config> {
+        Config::of_user(&self.places)
+    }
+
+    /// The project around the working directory.
+    pub fn project(&self) -> Project {
+        Project::find(&self.env.cwd, &self.places, &self.config().unwrap_or_default())
+    }
+}
+
+fn main() -> ExitCode {
+    let cli = commands::Cli::parse();
+    let (env, terminal) = (Env::of_process(), Terminal::of_process());
+    let run = || cli.run(&App { places: Places::of(&env)?, env, terminal });
+    run().unwrap_or_else(|error| {
+        terminal.error(&error);
+        ExitCode::FAILURE
+    })
+}

@@ -1,1 +1,5 @@
-fn main() {}
+//! The program that hosts run.
+
+fn main() {
+    ccg_hooks::entry::main();
+}

@@ -1,0 +1,92 @@
+//! How much text a host takes from one hook, and cutting text down to that.
+
+#[derive(Clone, Copy, Debug)]
+pub enum Unit {
+    Utf16,
+    Utf8,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Budget {
+    pub limit: usize,
+    pub unit: Unit,
+}
+
+impl Budget {
+    pub const fn new(limit: usize, unit: Unit) -> Self {
+        Self { limit, unit }
+    }
+
+    pub fn size(self, text: &str) -> usize {
+        match self.unit {
+            Unit::Utf16 if !text.is_ascii() => text.chars().map(char::len_utf16).sum(),
+            _ => text.len(),
+        }
+    }
+
+    pub fn fits(self, text: &str) -> bool {
+        text.len() <= self.limit || self.size(text) <= self.limit
+    }
+
+    /// What is left once `text` is spent.
+    pub fn less(self, text: &str) -> Self {
+        Self { limit: self.limit.saturating_sub(self.size(text)), ..self }
+    }
+
+    pub fn at_most(self, limit: usize) -> Self {
+        Self { limit: self.limit.min(limit), ..self }
+    }
+
+    /// The longest start of `text` that fits, in whole characters.
+    pub fn head(self, text: &str) -> &str {
+        &text[..self.bytes_that_fit(text.chars())]
+    }
+
+    /// The longest end of `text` that fits, in whole characters.
+    pub fn tail(self, text: &str) -> &str {
+        &text[text.len() - self.bytes_that_fit(text.chars().rev())..]
+    }
+
+    /// `text` if it fits; otherwise its first lines, then `note` on a line of its own.
+    pub fn cut(self, text: &str, note: &str) -> String {
+        if self.fits(text) {
+            return text.to_owned();
+        }
+        let head = self.less(note).less("\n").head(text);
+        // Give up a partial line, unless that line is most of what there is.
+        let end = head.rfind('\n').filter(|&end| end >= head.len() / 2).unwrap_or(head.len());
+        self.head(&format!("{}\n{note}", &head[..end])).to_owned()
+    }
+
+    fn bytes_that_fit(self, characters: impl Iterator<Item = char>) -> usize {
+        let mut used = 0;
+        let fits = |c: &char| {
+            used += match self.unit {
+                Unit::Utf16 => c.len_utf16(),
+                Unit::Utf8 => c.len_utf8(),
+            };
+            used <= self.limit
+        };
+        characters.take_while(fits).map(char::len_utf8).sum()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use proptest::prelude::*;
+
+    proptest! {
+        #![proptest_config(crate::seeded())]
+
+        #[test]
+        fn a_cut_fits_and_says_so(text in "[a\n缓😀]{0,80}", limit in 6..90usize, utf8: bool) {
+            let budget = Budget::new(limit, if utf8 { Unit::Utf8 } else { Unit::Utf16 });
+            let cut = budget.cut(&text, "[cut]");
+            let size = if utf8 { cut.len() } else { cut.encode_utf16().count() };
+            prop_assert!(size <= limit);
+            prop_assert!(cut == text || text.starts_with(cut.strip_suffix("\n[cut]").unwrap()));
+            prop_assert!(budget.fits(budget.tail(&text)) && text.ends_with(budget.tail(&text)));
+        }
+    }
+}

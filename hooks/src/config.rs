@@ -1,0 +1,95 @@
+//! `config.toml`: the user's, and a project's, whose other tables belong to other tools.
+
+use crate::places::Places;
+use crate::project::Project;
+use crate::{files, text};
+use anyhow::{Context, Result, anyhow, ensure};
+use serde::Deserialize;
+use std::collections::BTreeMap;
+
+pub const VERSION: i64 = 1;
+pub const MAX_BYTES: usize = 256 << 10;
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "kebab-case")]
+pub struct Config {
+    version: i64,
+    pub hosts: Option<Vec<String>>,
+    pub hooks: BTreeMap<String, bool>,
+    pub context: ContextConfig,
+    pub caucus: CaucusConfig,
+    pub commit_gate: CommitGateConfig,
+    pub secret_scan: SecretScanConfig,
+    pub auto_test: AutoTestConfig,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "kebab-case")]
+pub struct ContextConfig {
+    /// Folders outside the project that a repository's files may point into.
+    pub allow_folders: Vec<String>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct CaucusConfig {
+    pub channel: Option<String>,
+    pub url: Option<String>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct CommitGateConfig {
+    pub types: Option<Vec<String>>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "kebab-case")]
+pub struct SecretScanConfig {
+    pub allow_paths: Vec<String>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct AutoTestConfig {
+    pub command: Option<String>,
+}
+
+impl Config {
+    pub fn of_user(places: &Places) -> Result<Self> {
+        let path = places.config_file();
+        let Some(text) = files::read(&path, MAX_BYTES)? else { return Ok(Self::default()) };
+        Self::parse(&text).with_context(|| places.show(&path))
+    }
+
+    pub fn of_project(project: &Project) -> Result<Self> {
+        let Some(path) = project.ccg.as_ref().map(|ccg| ccg.join("config.toml")) else {
+            return Ok(Self::default());
+        };
+        let Some(text) = project.read(&path, MAX_BYTES)? else { return Ok(Self::default()) };
+        Self::parse(&text).with_context(|| path.display().to_string())
+    }
+
+    pub fn parse(source: &str) -> Result<Self> {
+        // The parser's own report quotes the line, which can hold a token.
+        let config: Self = toml_edit::de::from_str(source).map_err(|error| {
+            let (line, column) = text::position(source, error.span().map_or(0, |span| span.start));
+            let message = error.message().trim();
+            let cause = message.rfind("expected").map_or(message, |at| &message[at..]);
+            anyhow!("line {line}, column {column}: {cause}")
+        })?;
+        ensure!(config.version <= VERSION, "it is from a newer ccg-install; upgrade to read it");
+        Ok(config)
+    }
+
+    /// Whether the file says that `hook` is on or off.
+    pub fn switch(&self, hook: &str) -> Option<bool> {
+        self.hooks.iter().find(|(name, _)| is_same_name(name, hook)).map(|(_, &on)| on)
+    }
+}
+
+/// People write `Secret_Scan` too.
+pub fn is_same_name(written: &str, name: &str) -> bool {
+    let plain = |byte: u8| if byte == b'_' { b'-' } else { byte.to_ascii_lowercase() };
+    written.trim().bytes().map(plain).eq(name.bytes())
+}

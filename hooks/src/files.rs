@@ -1,0 +1,132 @@
+//! File access with limits: nothing here blocks on a FIFO or reads without bound.
+
+use anyhow::{Context, Result, ensure};
+use std::fs::{File, OpenOptions};
+use std::io::{self, ErrorKind, Read, Write};
+use std::path::{Component, Path, PathBuf};
+use std::time::Duration;
+
+/// The start of a text file.
+pub struct Excerpt {
+    pub text: String,
+    /// False when the file goes on past the limit.
+    pub whole: bool,
+}
+
+impl Excerpt {
+    pub fn of(file: File, limit: usize) -> Result<Self> {
+        let metadata = file.metadata()?;
+        ensure!(metadata.is_file(), "it is not a regular file");
+        let length = metadata.len().min(limit as u64);
+        let mut bytes = Vec::with_capacity(length as usize);
+        file.take(length).read_to_end(&mut bytes)?;
+        Ok(Self { text: crate::text::decode(&bytes).into_owned(), whole: length == metadata.len() })
+    }
+
+    pub fn require_whole(self, limit: usize) -> Result<String> {
+        ensure!(self.whole, "it is over the limit of {} KiB", limit >> 10);
+        Ok(self.text)
+    }
+}
+
+/// `None` when there is no such file.
+pub fn if_exists<T>(result: io::Result<T>) -> io::Result<Option<T>> {
+    match result {
+        Err(e) if matches!(e.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => Ok(None),
+        other => other.map(Some),
+    }
+}
+
+/// Opens for reading without waiting for a FIFO's writer.
+pub fn open(path: &Path) -> io::Result<File> {
+    let mut options = OpenOptions::new();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::custom_flags(
+        &mut options,
+        rustix::fs::OFlags::NONBLOCK.bits().cast_signed(),
+    );
+    options.read(true).open(path)
+}
+
+/// A whole text file of the user's own. A repository's go through [`crate::project::Project`].
+pub fn read(path: &Path, limit: usize) -> Result<Option<String>> {
+    let read = || {
+        let file = if_exists(open(path))?;
+        file.map(|file| Excerpt::of(file, limit)?.require_whole(limit)).transpose()
+    };
+    read().with_context(|| format!("cannot read {}", path.display()))
+}
+
+pub fn create_private_dirs(path: &Path) -> io::Result<()> {
+    let mut builder = std::fs::DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(true).create(path)
+}
+
+/// Opens a file that only the user can read, for reading and appending; makes it if need be.
+pub fn open_private(path: &Path) -> io::Result<File> {
+    let mut options = OpenOptions::new();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    options.read(true).append(true).create(true);
+    with_parent(path, || options.open(path))
+}
+
+/// Replaces a private file in one step, so that a reader sees the old content or the new.
+pub fn write_private(path: &Path, content: &[u8]) -> Result<()> {
+    let write = || {
+        let folder = path.parent().unwrap_or(path);
+        let mut staged = with_parent(path, || tempfile::NamedTempFile::new_in(folder))?;
+        staged.write_all(content)?;
+        staged.persist(path).map(drop).map_err(io::Error::from)
+    };
+    write().with_context(|| format!("cannot write {}", path.display()))
+}
+
+fn with_parent<T>(path: &Path, create: impl Fn() -> io::Result<T>) -> io::Result<T> {
+    if let Some(created) = if_exists(create())? {
+        return Ok(created);
+    }
+    create_private_dirs(path.parent().unwrap_or(path))?;
+    create()
+}
+
+/// Removes the files in `folder` that `is_ours` and that nothing has written for `age`. A stamp
+/// file holds this to one sweep a day, since a sweep costs more than a hook's own work.
+pub fn prune_daily(folder: &Path, stamp: &Path, age: Duration, is_ours: impl Fn(&Path) -> bool) {
+    let idle = |path: &Path| path.metadata().ok()?.modified().ok()?.elapsed().ok();
+    if idle(stamp).is_some_and(|idle| idle < DAY) || write_private(stamp, b"").is_err() {
+        return;
+    }
+    for path in folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path()) {
+        if idle(&path).is_some_and(|idle| idle > age) && is_ours(&path) {
+            let _ = std::fs::remove_file(path);
+        }
+    }
+}
+
+pub const DAY: Duration = Duration::from_secs(24 * 60 * 60);
+
+pub fn is_executable(path: &Path) -> bool {
+    path.metadata().is_ok_and(|metadata| {
+        #[cfg(unix)]
+        if std::os::unix::fs::MetadataExt::mode(&metadata) & 0o111 == 0 {
+            return false;
+        }
+        metadata.is_file()
+    })
+}
+
+/// `path` with `.` and `..` worked out by name alone.
+pub fn normalize(path: &Path) -> PathBuf {
+    let mut normal = PathBuf::new();
+    for component in path.components() {
+        match component {
+            Component::CurDir => {}
+            Component::ParentDir => drop(normal.pop()),
+            other => normal.push(other),
+        }
+    }
+    normal
+}

@@ -1,0 +1,76 @@
+//! Claude Code.
+
+use super::wire::{self, edit, text};
+use super::{Abilities, Dialect, Tool};
+use crate::budget::{Budget, Unit};
+use crate::catalog::Tools;
+use crate::event::{Action, EventKind::*};
+use serde_json::json;
+
+pub static CLAUDE: Dialect = Dialect {
+    name: "claude",
+    title: "Claude Code",
+    events: &[
+        (SessionStart, "SessionStart"),
+        (SessionEnd, "SessionEnd"),
+        (UserPromptSubmit, "UserPromptSubmit"),
+        (PreToolUse, "PreToolUse"),
+        (PostToolUse, "PostToolUse"),
+        (SubagentStart, "SubagentStart"),
+        (SubagentStop, "SubagentStop"),
+        (Stop, "Stop"),
+        (PreCompact, "PreCompact"),
+        (PostCompact, "PostCompact"),
+        (Notification, "Notification"),
+        (FileChanged, "FileChanged"),
+        (CwdChanged, "CwdChanged"),
+    ],
+    // Not Stop: context there makes the model go on.
+    context_at: &[SessionStart, UserPromptSubmit, PreToolUse, PostToolUse, SubagentStart],
+    tools: &[
+        wire::shell_tool("Bash"),
+        wire::write_tool("Write"),
+        wire::replace_tool("Edit"),
+        wire::read_tool("Read"),
+        NOTEBOOK_EDIT,
+        AGENT,
+    ],
+    budget: Budget::new(10_000, Unit::Utf16),
+    can: Abilities {
+        deny: true,
+        ask: true,
+        rewrite: true,
+        continue_at_stop: true,
+        notify: true,
+        restart_on_compaction: true,
+    },
+    project_variable: Some("CLAUDE_PROJECT_DIR"),
+    decide: wire::decide_by_permission,
+};
+
+const NOTEBOOK_EDIT: Tool = Tool {
+    name: "NotebookEdit",
+    class: Tools::Edit,
+    common_names: &[],
+    read: |input, cwd| {
+        Action::Edit(vec![edit(
+            cwd,
+            text(input, "notebook_path"),
+            Some(""),
+            text(input, "new_source"),
+        )])
+    },
+    sample: |path, source| json!({ "notebook_path": path, "new_source": source }),
+};
+
+const AGENT: Tool = Tool {
+    name: "Agent",
+    class: Tools::Agent,
+    common_names: &["Task"],
+    read: |input, _| Action::Agent {
+        prompt: text(input, "prompt"),
+        name: text(input, "name"),
+        kind: text(input, "subagent_type"),
+    },
+    sample: |_, prompt| json!({ "description": "a trial", "prompt": prompt }),
+};

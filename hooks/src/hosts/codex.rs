@@ -1,0 +1,99 @@
+//! Codex CLI.
+
+use super::wire::{self, edit, text};
+use super::{Abilities, Dialect, Tool};
+use crate::budget::{Budget, Unit};
+use crate::catalog::Tools;
+use crate::event::{Action, Edit, EventKind::*};
+use serde_json::json;
+use std::path::Path;
+
+pub static CODEX: Dialect = Dialect {
+    name: "codex",
+    title: "Codex CLI",
+    events: &[
+        (SessionStart, "SessionStart"),
+        (SessionEnd, "SessionEnd"),
+        (UserPromptSubmit, "UserPromptSubmit"),
+        (PreToolUse, "PreToolUse"),
+        (PostToolUse, "PostToolUse"),
+        (SubagentStart, "SubagentStart"),
+        (SubagentStop, "SubagentStop"),
+        (Stop, "Stop"),
+        (PreCompact, "PreCompact"),
+        (PostCompact, "PostCompact"),
+    ],
+    context_at: &[SessionStart, UserPromptSubmit, PreToolUse, PostToolUse, SubagentStart],
+    tools: &[wire::shell_tool("Bash"), APPLY_PATCH],
+    budget: Budget::new(10_000, Unit::Utf8),
+    // `ask` lets the tool run, and a rewrite needs an `allow`.
+    can: Abilities {
+        deny: true,
+        ask: false,
+        rewrite: false,
+        continue_at_stop: true,
+        notify: true,
+        restart_on_compaction: true,
+    },
+    project_variable: None,
+    decide: wire::decide_by_permission,
+};
+
+const APPLY_PATCH: Tool = Tool {
+    name: "apply_patch",
+    class: Tools::Edit,
+    common_names: &["Edit", "Write"],
+    read: |input, cwd| Action::Edit(edits_in(text(input, "command"), cwd)),
+    sample: |path, content| {
+        let added: String = content.lines().map(|line| format!("+{line}\n")).collect();
+        json!({ "command": format!("*** Begin Patch\n*** Add File: {path}\n{added}*** End Patch\n") })
+    },
+};
+
+/// One edit for each file in a patch, with its hunks run together.
+fn edits_in<'a>(patch: &str, cwd: &Path) -> Vec<Edit<'a>> {
+    let mut edits: Vec<Edit> = Vec::new();
+    for line in patch.lines() {
+        let header = line.trim().strip_prefix("*** ").and_then(|header| header.split_once(": "));
+        match (header, edits.last_mut()) {
+            (Some(("Add File" | "Delete File", path)), _) => edits.push(edit(cwd, path, None, "")),
+            (Some(("Update File", path)), _) => edits.push(edit(cwd, path, Some(""), "")),
+            (Some(("Move to", path)), Some(source)) => {
+                (source.old, source.new) = (None, "".into());
+                edits.push(edit(cwd, path, Some(""), ""));
+            }
+            (_, Some(current)) => {
+                let (mark, text) = line.split_at_checked(1).unwrap_or((" ", ""));
+                if let ("-" | " ", Some(old)) = (mark, &mut current.old) {
+                    old.to_mut().extend([text, "\n"]);
+                }
+                if matches!(mark, "+" | " ") {
+                    current.new.to_mut().extend([text, "\n"]);
+                }
+            }
+            (_, None) => {}
+        }
+    }
+    edits
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_patch_becomes_one_edit_for_each_file() {
+        let patch = "*** Begin Patch\r\n*** Add File: a b.txt\r\n+*** Add File: no\r\n\
+            *** Update File: ../c\n*** Move to: d\n@@ fn\n same\n-old\n+new\n*** End Patch\n";
+        let edits = edits_in(patch, Path::new("/p/q"));
+        let seen: Vec<_> = edits.iter().map(|e| (&*e.path, e.old.as_deref(), &*e.new)).collect();
+        assert_eq!(
+            seen,
+            [
+                (Path::new("/p/q/a b.txt"), None, "*** Add File: no\n"),
+                (Path::new("/p/c"), None, ""),
+                (Path::new("/p/q/d"), Some("same\nold\n"), "same\nnew\n"),
+            ]
+        );
+    }
+}

@@ -1,0 +1,80 @@
+//! What a hook remembers between calls: a short list of strings for each owner and subject.
+
+use crate::files;
+use crate::places::Places;
+use anyhow::{Context, Result};
+use std::fs::File;
+use std::io::{Read, Write};
+use std::path::PathBuf;
+
+const KEEP_DAYS: u32 = 30;
+const MAX_BYTES: u64 = 1 << 20;
+
+/// Locked while it is held, since hosts run hooks in parallel. Entries are appended, one JSON
+/// string to a line: replacing a file makes some file systems flush, which takes milliseconds.
+pub struct Ledger {
+    file: File,
+    path: PathBuf,
+    entries: Vec<String>,
+}
+
+impl Ledger {
+    /// `owner` is usually a session id, and may be any text.
+    pub fn open(places: &Places, owner: &str, subject: &str) -> Result<Self> {
+        let path = path(places, owner, subject);
+        let open = || {
+            let file = files::open_private(&path)?;
+            file.lock()?;
+            let mut bytes = Vec::new();
+            (&file).take(MAX_BYTES).read_to_end(&mut bytes)?;
+            std::io::Result::Ok((file, bytes))
+        };
+        let (file, bytes) = open().with_context(|| format!("cannot open {}", path.display()))?;
+        if bytes.is_empty() {
+            let stamp = places.state().join("sessions.pruned");
+            files::prune_daily(&folder(places), &stamp, files::DAY * KEEP_DAYS, |_| true);
+        }
+        let lines = bytes.split(|&byte| byte == b'\n').filter(|line| !line.is_empty());
+        let entries = lines.filter_map(|line| serde_json::from_slice(line).ok()).collect();
+        Ok(Self { file, path, entries })
+    }
+
+    /// Like [`Self::open`], but makes no file where nothing is recorded.
+    pub fn existing(places: &Places, owner: &str, subject: &str) -> Result<Option<Self>> {
+        let has_entries = path(places, owner, subject).metadata().is_ok_and(|file| file.len() > 0);
+        has_entries.then(|| Self::open(places, owner, subject)).transpose()
+    }
+
+    /// Oldest first.
+    pub fn entries(&self) -> &[String] {
+        &self.entries
+    }
+
+    pub fn contains(&self, entry: &str) -> bool {
+        self.entries.iter().any(|known| known == entry)
+    }
+
+    pub fn add(&mut self, entry: &str) -> Result<()> {
+        self.file.write_all((serde_json::to_string(entry)? + "\n").as_bytes())?;
+        self.entries.push(entry.to_owned());
+        Ok(())
+    }
+
+    pub fn clear(&mut self) -> Result<()> {
+        if !std::mem::take(&mut self.entries).is_empty() {
+            // Windows cannot shorten a file through a handle that appends.
+            File::options().write(true).open(&self.path)?.set_len(0)?;
+        }
+        Ok(())
+    }
+}
+
+/// The folder's name holds the format's version.
+fn folder(places: &Places) -> PathBuf {
+    places.state().join("sessions-v1")
+}
+
+fn path(places: &Places, owner: &str, subject: &str) -> PathBuf {
+    let owner = xxhash_rust::xxh3::xxh3_128(owner.as_bytes());
+    folder(places).join(format!("{owner:032x}.{subject}"))
+}

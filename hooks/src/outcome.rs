@@ -1,0 +1,47 @@
+//! What a hook wants done. There is no way to say "allow": no hook grants a permission.
+
+use anyhow::Result;
+
+#[derive(Debug, PartialEq, Eq)]
+pub enum Verdict {
+    /// Replace the shell command or the sub-agent's prompt, and keep the call's other fields.
+    Rewrite(String),
+    Ask(String),
+    Deny(String),
+    /// At a stop: have the model go on, with this text.
+    Continue(String),
+}
+
+#[derive(Default)]
+pub struct Outcome {
+    pub verdict: Option<Verdict>,
+    /// For the model.
+    pub context: Option<String>,
+    /// For the user.
+    pub notice: Option<String>,
+    saves: Vec<Box<dyn FnOnce() -> Result<()>>>,
+}
+
+impl Outcome {
+    pub fn silent() -> Self {
+        Self::default()
+    }
+
+    pub fn context(text: String) -> Self {
+        Self { context: Some(text).filter(|text| !text.is_empty()), ..Self::default() }
+    }
+
+    pub fn verdict(verdict: Verdict) -> Self {
+        Self { verdict: Some(verdict), ..Self::default() }
+    }
+
+    /// Runs `save` only after the host has taken the reply, so lost text is not marked as sent.
+    pub fn once_delivered(mut self, save: impl FnOnce() -> Result<()> + 'static) -> Self {
+        self.saves.push(Box::new(save));
+        self
+    }
+
+    pub fn delivered(self) -> Result<()> {
+        self.saves.into_iter().try_for_each(|save| save())
+    }
+}

@@ -1,0 +1,31 @@
+//! The three ways to switch a registered hook off.
+
+use crate::call::Call;
+use crate::catalog::{self, Hook};
+use crate::config::{Config, is_same_name};
+use crate::trust::Grant;
+
+/// What keeps this call's hook from running, if anything does.
+pub fn off_switch(call: &Call) -> Option<&'static str> {
+    let hook = call.hook;
+    let names_it = |name: &str| ["all", hook.name].iter().any(|n| is_same_name(name, n));
+    if call.env.text("CCG_DISABLE").is_some_and(|names| names.split(',').any(names_it)) {
+        return Some("CCG_DISABLE");
+    }
+    if call.config().switch(hook.name) == Some(false) {
+        return Some("your config.toml");
+    }
+    let is_off_here = call.project_config().switch(hook.name) == Some(false);
+    (is_off_here && (!hook.protects() || call.trusts(&grant(hook)))).then_some(".ccg/config.toml")
+}
+
+/// The switches in a project's config that wait for trust.
+pub fn grants(project_config: &Config) -> Vec<Grant> {
+    let is_weakened =
+        |hook: &&Hook| hook.protects() && project_config.switch(hook.name) == Some(false);
+    catalog::HOOKS.iter().filter(is_weakened).map(grant).collect()
+}
+
+fn grant(hook: &Hook) -> Grant {
+    Grant::new(format!("switch off {}", hook.name), String::new())
+}

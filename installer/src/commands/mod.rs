@@ -1,0 +1,61 @@
+//! The command line: one module for each verb.
+
+mod hooks_test;
+mod route;
+mod task;
+mod trust;
+mod upgrade;
+
+use crate::App;
+use anyhow::Result;
+use clap::{CommandFactory, Parser, Subcommand};
+use std::process::ExitCode;
+
+/// Installs native hooks that keep coding agents oriented
+#[derive(Parser)]
+#[command(name = "ccg-install", version)]
+pub struct Cli {
+    #[command(subcommand)]
+    verb: Verb,
+}
+
+#[derive(Subcommand)]
+enum Verb {
+    /// Download a newer release and install it
+    Upgrade(upgrade::Args),
+    /// List, switch, try and import hooks
+    #[command(subcommand)]
+    Hooks(HooksVerb),
+    /// Show what knowledge a prompt would bring, and why
+    Route(route::Args),
+    /// Create, show and update this project's tasks
+    Task(task::Args),
+    /// Review and allow what this project asks to run or switch off
+    Trust(trust::Args),
+    /// Print a completion script for a shell
+    Completions { shell: clap_complete::Shell },
+}
+
+#[derive(Subcommand)]
+enum HooksVerb {
+    /// Run our hooks and your rules on a made-up event
+    Test(hooks_test::Args),
+}
+
+impl Cli {
+    pub fn run(self, app: &App) -> Result<ExitCode> {
+        match self.verb {
+            Verb::Upgrade(args) => upgrade::run(app, args),
+            Verb::Hooks(HooksVerb::Test(args)) => hooks_test::run(app, args),
+            Verb::Route(args) => route::run(app, args),
+            Verb::Task(args) => task::run(app, args),
+            Verb::Trust(args) => trust::run(app, args),
+            Verb::Completions { shell } => {
+                let mut script = Vec::new();
+                clap_complete::generate(shell, &mut Self::command(), "ccg-install", &mut script);
+                app.terminal.print(String::from_utf8(script)?.trim_end());
+                Ok(ExitCode::SUCCESS)
+            }
+        }
+    }
+}

@@ -1,0 +1,96 @@
+//! Everything that is shown or asked. A closed pipe is not an error here.
+
+use anyhow::{Result, bail};
+use console::{Term, style};
+use std::fmt::Display;
+use std::io::{IsTerminal, Write};
+
+#[derive(Clone, Copy)]
+pub struct Terminal {
+    /// Whether someone is there to answer a question.
+    pub is_interactive: bool,
+    /// `None` in a pipe, where lines stay whole for the next program.
+    width: Option<usize>,
+}
+
+impl Terminal {
+    pub fn of_process() -> Self {
+        let is_shown = std::io::stdout().is_terminal();
+        Self {
+            is_interactive: is_shown
+                && std::io::stdin().is_terminal()
+                && std::io::stderr().is_terminal(),
+            width: Term::stdout()
+                .size_checked()
+                .filter(|_| is_shown)
+                .map(|(_, columns)| columns.into()),
+        }
+    }
+
+    /// A line, exactly as given.
+    pub fn print(self, text: impl Display) {
+        let _ = std::io::stdout().write_all(format!("{text}\n").as_bytes());
+    }
+
+    /// Prose, wrapped to the terminal under its own indent.
+    pub fn say(self, text: impl Display) {
+        self.print(self.wrap(&text.to_string()));
+    }
+
+    pub fn heading(self, text: impl Display) {
+        self.say(style(text).bold());
+    }
+
+    pub fn json(self, value: &impl serde::Serialize) -> Result<()> {
+        self.print(serde_json::to_string_pretty(value)?);
+        Ok(())
+    }
+
+    /// Rows in aligned columns; the last column wraps.
+    pub fn table(self, indent: &str, rows: &[Vec<String>]) {
+        let columns = rows.iter().map(Vec::len).max().unwrap_or(0);
+        let width_of = |column: usize| {
+            let cells = rows.iter().filter_map(|row| row.get(column));
+            cells.map(|cell| console::measure_text_width(cell)).max().unwrap_or(0)
+        };
+        let widths: Vec<_> = (0..columns).map(width_of).collect();
+        for row in rows {
+            let pad = |(cell, &width): (&String, &usize)| {
+                console::pad_str(cell, width, console::Alignment::Left, None).into_owned()
+            };
+            let cells: Vec<_> = row.iter().zip(&widths).map(pad).collect();
+            self.say(format!("{indent}{}", cells.join("  ").trim_end()));
+        }
+    }
+
+    pub fn error(self, error: &anyhow::Error) {
+        let label = style("error:").red().bold().for_stderr();
+        let _ = writeln!(std::io::stderr(), "{label} {error:#}");
+    }
+
+    /// Asks unless `yes` has answered. With nobody to ask, that is an error and never a wait.
+    pub fn confirm(self, question: &str, yes: bool) -> Result<bool> {
+        if yes {
+            return Ok(true);
+        }
+        if !self.is_interactive {
+            bail!("nothing was changed: there is no terminal to ask in. Add --yes to go ahead");
+        }
+        let prompt = dialoguer::Confirm::new().with_prompt(question).default(true);
+        Ok(prompt.interact_opt()? == Some(true))
+    }
+
+    fn wrap(self, text: &str) -> String {
+        let Some(width) = self.width else { return text.to_owned() };
+        let wrap_line = |line: &str| {
+            let depth = line.len() - line.trim_start().len();
+            let indent = " ".repeat(if depth == 0 { 0 } else { depth + 2 });
+            let options = textwrap::Options::new(width)
+                .subsequent_indent(&indent)
+                .break_words(false)
+                .word_splitter(textwrap::WordSplitter::NoHyphenation);
+            textwrap::fill(line, options)
+        };
+        text.split('\n').map(wrap_line).collect::<Vec<_>>().join("\n")
+    }
+}

@@ -1,0 +1,12 @@
+//! Tests that drive the real binaries. They are one program, so that they link once.
+#![expect(clippy::unwrap_used, reason = "a test's helpers fail by panicking too")]
+
+mod caucus;
+mod guards;
+mod hook_failures;
+mod hosts;
+mod release;
+mod router;
+mod rules;
+mod support;
+mod tasks;

@@ -1,0 +1,214 @@
+//! A throw-away home and project, and the real binaries run there with a cleared environment.
+#![allow(dead_code)]
+
+use serde_json::{Value, json};
+use std::ffi::OsStr;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+pub const INSTALLER: &str = env!("CARGO_BIN_EXE_ccg-install");
+pub const HOOK: &str = env!("CARGO_BIN_EXE_ccg-hook");
+
+/// Property tests take the same cases on every run.
+pub fn seeded(cases: u32) -> proptest::test_runner::Config {
+    proptest::test_runner::Config {
+        cases,
+        rng_seed: proptest::test_runner::RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Default::default()
+    }
+}
+
+pub fn data(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data").join(path)
+}
+
+pub fn write(path: impl AsRef<Path>, content: impl AsRef<[u8]>) {
+    std::fs::create_dir_all(path.as_ref().parent().unwrap()).unwrap();
+    std::fs::write(path, content).unwrap();
+}
+
+pub fn read(path: impl AsRef<Path>) -> String {
+    fs_err::read_to_string(path).unwrap()
+}
+
+#[track_caller]
+pub fn assert_has(text: &str, part: &str) {
+    assert!(text.contains(part), "{part:?} is missing from:\n{text}");
+}
+
+#[track_caller]
+pub fn assert_lacks(text: &str, part: &str) {
+    assert!(!text.contains(part), "{part:?} should not be in:\n{text}");
+}
+
+pub struct Sandbox {
+    _folder: tempfile::TempDir,
+    pub root: PathBuf,
+    pub home: PathBuf,
+    pub project: PathBuf,
+}
+
+impl Sandbox {
+    pub fn new() -> Self {
+        Self::with_home("a user's home")
+    }
+
+    pub fn with_home(name: &str) -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        let root = if cfg!(windows) {
+            folder.path().into()
+        } else {
+            folder.path().canonicalize().unwrap()
+        };
+        let (home, project) = (root.join(name), root.join("project"));
+        std::fs::create_dir(&home).unwrap();
+        write(project.join(".git/HEAD"), "ref: refs/heads/main\n");
+        Self { _folder: folder, root, home, project }
+    }
+
+    pub fn ccg_home(&self) -> PathBuf {
+        self.home.join(if cfg!(windows) { "AppData/Local/ccg" } else { ".local/share/ccg" })
+    }
+
+    pub fn config_dir(&self) -> PathBuf {
+        self.home.join(if cfg!(windows) { "AppData/Roaming/ccg" } else { ".config/ccg" })
+    }
+
+    pub fn settings(&self) -> PathBuf {
+        self.home.join(".claude/settings.json")
+    }
+
+    /// What hooks have logged.
+    pub fn log(&self) -> String {
+        std::fs::read_to_string(self.ccg_home().join("state/hooks.log")).unwrap_or_default()
+    }
+
+    /// Any program, in the project, with nothing of the real environment but `PATH`'s basics.
+    pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
+        let mut command = Command::new(program);
+        command.env_clear().current_dir(&self.project).env("HOME", &self.home);
+        if cfg!(windows) {
+            let is_needed =
+                |name: &OsStr| ["PATH", "SYSTEMROOT"].iter().any(|n| name.eq_ignore_ascii_case(n));
+            command.envs(std::env::vars_os().filter(|(name, _)| is_needed(name)));
+            command.env("USERPROFILE", &self.home).env("TEMP", &self.root);
+        } else {
+            command.env("PATH", "/usr/local/bin:/usr/bin:/bin");
+        }
+        command
+    }
+
+    /// `ccg-install ARGS`
+    pub fn cli(&self, args: &[&str]) -> Ran {
+        run(self.command(INSTALLER).args(args), "")
+    }
+
+    /// A Claude Code payload for `event` in session `s1`, with `fields` laid over it.
+    pub fn payload(&self, event: &str, fields: Value) -> Value {
+        let mut payload =
+            json!({ "session_id": "s1", "cwd": self.project, "hook_event_name": event });
+        payload.as_object_mut().unwrap().extend(fields.as_object().unwrap().clone());
+        payload
+    }
+
+    /// `ccg-hook NAME` at `event`.
+    #[track_caller]
+    pub fn hook(&self, name: &str, event: &str, fields: Value) -> Reply {
+        reply(self.command(HOOK).arg(name), &self.payload(event, fields))
+    }
+}
+
+pub struct Ran {
+    pub code: Option<i32>,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Ran {
+    /// stdout, of a run that must have succeeded.
+    #[track_caller]
+    pub fn ok(self) -> String {
+        assert_eq!(self.code, Some(0), "{}\n{}", self.stdout, self.stderr);
+        self.stdout
+    }
+
+    /// Both streams, of a run that must have failed cleanly.
+    #[track_caller]
+    pub fn failed(self) -> String {
+        assert!(
+            matches!(self.code, Some(1 | 2)),
+            "{:?}\n{}\n{}",
+            self.code,
+            self.stdout,
+            self.stderr
+        );
+        self.stdout + &self.stderr
+    }
+}
+
+pub fn run(command: &mut Command, stdin: impl AsRef<[u8]>) -> Ran {
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    let mut child = loop {
+        match command.spawn() {
+            // Another test's fork can briefly hold a program that this one has just written.
+            Err(error) if error.kind() == std::io::ErrorKind::ExecutableFileBusy => {}
+            other => break other.unwrap(),
+        }
+    };
+    let _ = child.stdin.take().unwrap().write_all(stdin.as_ref());
+    let output = child.wait_with_output().unwrap();
+    let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
+    Ran { code: output.status.code(), stdout: text(&output.stdout), stderr: text(&output.stderr) }
+}
+
+/// What a hook printed; `Null` when it was silent.
+#[derive(Debug)]
+pub struct Reply(pub Value);
+
+/// Runs a hook, which must exit 0 and grant nothing.
+#[track_caller]
+pub fn reply(command: &mut Command, payload: &Value) -> Reply {
+    let stdout = run(command, payload.to_string()).ok();
+    let reply =
+        Reply(if stdout.is_empty() { Value::Null } else { serde_json::from_str(&stdout).unwrap() });
+    assert_ne!(reply.decision(), "allow");
+    reply
+}
+
+impl Reply {
+    pub fn is_silent(&self) -> bool {
+        self.0.is_null()
+    }
+
+    pub fn context(&self) -> &str {
+        self.specific("additionalContext").as_str().unwrap_or_default()
+    }
+
+    pub fn decision(&self) -> &str {
+        self.specific("permissionDecision")
+            .as_str()
+            .or(self.0["decision"].as_str())
+            .unwrap_or_default()
+    }
+
+    pub fn reason(&self) -> &str {
+        self.specific("permissionDecisionReason")
+            .as_str()
+            .or(self.0["reason"].as_str())
+            .unwrap_or_default()
+    }
+
+    pub fn notice(&self) -> &str {
+        self.0["systemMessage"].as_str().unwrap_or_default()
+    }
+
+    pub fn updated_input(&self) -> &Value {
+        self.specific("updatedInput")
+    }
+
+    fn specific(&self, key: &str) -> &Value {
+        &self.0["hookSpecificOutput"][key]
+    }
+}
