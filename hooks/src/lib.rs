@@ -21,6 +21,7 @@ pub mod log;
 pub mod outcome;
 pub mod places;
 pub mod project;
+pub mod shell;
 mod stdin;
 pub mod switches;
 pub mod text;

@@ -1,0 +1,61 @@
+//! What a word is worth once quotes and escapes are gone.
+
+use std::rc::Rc;
+
+/// Text in which [`Text::GAP`] stands for each part that only running the command would tell.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Text(Rc<str>);
+
+impl Text {
+    /// A code point that Unicode keeps out of real text.
+    pub const GAP: char = '\u{FFFF}';
+
+    /// The value, if all of it is known.
+    pub fn literal(&self) -> Option<&str> {
+        (!self.0.contains(Self::GAP)).then_some(&self.0)
+    }
+
+    pub fn with_gaps(&self) -> &str {
+        &self.0
+    }
+}
+
+impl From<String> for Text {
+    fn from(text: String) -> Self {
+        Self(text.into())
+    }
+}
+
+/// Appends text in which a backslash escapes what `is_escaped`, and `is_open` starts an expansion.
+pub fn push_unescaped(
+    value: &mut String,
+    source: &str,
+    is_escaped: impl Fn(char) -> bool,
+    is_open: impl Fn(char) -> bool,
+) {
+    let mut characters = source.chars().peekable();
+    while let Some(character) = characters.next() {
+        if character != '\\' {
+            value.push(if is_open(character) { Text::GAP } else { character });
+        } else if characters.next_if_eq(&'\n').is_none() {
+            value.push(characters.next_if(|&next| is_escaped(next)).unwrap_or('\\'));
+        }
+    }
+}
+
+/// Appends text with the escapes of `$'…'`, `printf` and `echo -e`.
+pub fn push_c_escaped(value: &mut String, source: &str) {
+    let mut characters = source.chars();
+    while let Some(character) = characters.next() {
+        value.push(match character {
+            '\\' => match characters.next() {
+                Some('n') => '\n',
+                Some('r') => '\r',
+                Some('t') => '\t',
+                Some(plain @ ('\\' | '\'' | '"')) => plain,
+                _ => Text::GAP,
+            },
+            plain => plain,
+        });
+    }
+}
