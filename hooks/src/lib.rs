@@ -22,8 +22,10 @@ pub mod outcome;
 pub mod places;
 pub mod project;
 pub mod shell;
+pub mod stack;
 mod stdin;
 pub mod switches;
+pub mod tasks;
 pub mod text;
 pub mod trust;
 

@@ -1,7 +1,41 @@
+//! While the active task waits at a gate, the user decides on each edit outside `.ccg/`.
+
 use crate::call::Call;
-use crate::outcome::Outcome;
-use anyhow::{Result, bail};
+use crate::outcome::{Outcome, Verdict};
+use crate::tasks::choice::Choice;
+use crate::tasks::{Store, summary};
+use crate::text::one_line;
+use anyhow::Result;
+use std::path::Path;
 
 pub fn run(call: &Call) -> Result<Outcome> {
-    bail!("{} is not part of this build", call.hook.name)
+    let question = || {
+        let (store, choice) = Choice::of_call(call)?;
+        let stop = stop(call, &store, &choice)?;
+        let ccg = call.project().ccg.as_ref()?.canonicalize().ok()?;
+        let edit = call.event.edits().iter().find(|edit| !lands_in(&edit.path, &ccg))?;
+        Some(format!("HARD STOP before changing {}: {stop}", summary::path(&store, &edit.path)))
+    };
+    Ok(question().map(Verdict::Ask).map(Outcome::verdict).unwrap_or_default())
+}
+
+fn stop(call: &Call, store: &Store, choice: &Choice) -> Option<String> {
+    let Some(task) = &choice.task else {
+        // Breaking the session's own record must not open its gate.
+        let problem = choice.unreadable.first().filter(|_| choice.is_bound)?;
+        let (path, cause) = (summary::path(store, &problem.path), one_line(&problem.cause, 120));
+        return Some(format!("{path} may hold a gate, but cannot be read: {cause}."));
+    };
+    task.record.gate()?;
+    Some(format!(
+        "the task \"{}\" waits for the user's approval. `{} task approve` records it.",
+        one_line(task.title(), 120),
+        summary::installer(call)
+    ))
+}
+
+/// Whether a write to `path`, which may not exist yet, ends up in `folder` once links are followed.
+fn lands_in(path: &Path, folder: &Path) -> bool {
+    let existing = path.ancestors().find(|ancestor| ancestor.symlink_metadata().is_ok());
+    existing.and_then(|path| path.canonicalize().ok()).is_some_and(|real| real.starts_with(folder))
 }

@@ -33,6 +33,8 @@ pub static CAVEMAN: Dialect = Dialect {
         restart_on_compaction: false,
     },
     project_variable: Some("CAVE_PROJECT_DIR"),
+    session_variable: None,
+    process_variable: None,
     decide: |_, _| {},
 };
 

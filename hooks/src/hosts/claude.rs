@@ -45,6 +45,8 @@ pub static CLAUDE: Dialect = Dialect {
         restart_on_compaction: true,
     },
     project_variable: Some("CLAUDE_PROJECT_DIR"),
+    session_variable: Some("CLAUDE_CODE_SESSION_ID"),
+    process_variable: Some("CLAUDE_PID"),
     decide: wire::decide_by_permission,
 };
 

@@ -36,6 +36,8 @@ pub static CODEX: Dialect = Dialect {
         restart_on_compaction: true,
     },
     project_variable: None,
+    session_variable: None,
+    process_variable: None,
     decide: wire::decide_by_permission,
 };
 

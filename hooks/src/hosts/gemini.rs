@@ -37,6 +37,8 @@ pub static GEMINI: Dialect = Dialect {
         restart_on_compaction: false,
     },
     project_variable: Some("GEMINI_PROJECT_DIR"),
+    session_variable: None,
+    process_variable: None,
     decide: |verdict, reply| {
         if let Verdict::Deny(reason) | Verdict::Continue(reason) = verdict {
             wire::decide_at_top("deny", reason, reply);

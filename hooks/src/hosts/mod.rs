@@ -31,6 +31,10 @@ pub struct Dialect {
     pub can: Abilities,
     /// The variable that names the folder the host was opened in.
     pub project_variable: Option<&'static str>,
+    /// The variable that gives the model's shell the session's id.
+    pub session_variable: Option<&'static str>,
+    /// The variable that gives a hook the host's process id.
+    pub process_variable: Option<&'static str>,
     /// Puts a verdict other than a rewrite into a reply.
     decide: fn(&Verdict, &mut Value),
 }

@@ -1,0 +1,62 @@
+//! Picks the active task: the session's own, else this branch's, else the one changed last.
+
+use super::{Store, Task, Unreadable, binding};
+use crate::call::Call;
+use std::cmp::Reverse;
+
+/// As many as one line can name.
+pub const MAX_RIVALS: usize = 3;
+
+#[derive(Default)]
+pub struct Choice {
+    /// `None` also when the session's own task is unreadable: no other takes its place.
+    pub task: Option<Task>,
+    pub is_bound: bool,
+    /// Tasks that lost only by being older; one more than is named, if there are that many.
+    pub rivals: Vec<Task>,
+    pub unreadable: Vec<Unreadable>,
+}
+
+impl Choice {
+    pub fn of_call<'a>(call: &'a Call) -> Option<(Store<'a>, Self)> {
+        let store = Store::of(call.project())?;
+        let bound = call.or_logged(binding::bound(call.places, call.event.session_id, &store));
+        let choice = Self::of(&store, bound.as_deref());
+        Some((store, choice))
+    }
+
+    pub fn of(store: &Store, bound: Option<&str>) -> Self {
+        let own = Self { is_bound: true, ..Self::default() };
+        match bound.and_then(|id| store.read(id)) {
+            Some(Ok(task)) if task.is_open() => Self { task: Some(task), ..own },
+            Some(Err(problem)) => Self { unreadable: vec![problem], ..own },
+            _ => Self::unbound(store),
+        }
+    }
+
+    fn unbound(store: &Store) -> Self {
+        let (mut open, unreadable) = store.scan(Task::is_open);
+        let mut choice = Self { unreadable, ..Self::default() };
+        let branch = (open.len() > 1).then(|| store.project.branch()).flatten();
+        let rank =
+            |task: &Task| (Some(&task.record.branch) != branch.as_ref(), task.record.stage());
+        let is_archived = store.is_archived();
+        while choice.task.is_none()
+            && let Some(best) = open.iter().map(rank).min()
+        {
+            let mut tied: Vec<_> = open.extract_if(.., |task| rank(task) == best).collect();
+            newest_first(store, &mut tied);
+            let mut live = tied.into_iter().filter(|task| !is_archived(task));
+            choice.task = live.next();
+            choice.rivals = live.take(MAX_RIVALS + 1).collect();
+        }
+        choice
+    }
+}
+
+pub fn newest_first(store: &Store, tasks: &mut [Task]) {
+    // A checkout gives many files one time.
+    tasks.sort_by_cached_key(|task| {
+        Reverse((store.changed(task), task.record.created_at.clone(), task.id.clone()))
+    });
+}

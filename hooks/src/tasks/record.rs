@@ -1,0 +1,170 @@
+//! `task.json`, in both of its dialects and as loosely as models write it.
+
+use anyhow::{Result, bail, ensure};
+use serde::de::{Deserialize, Deserializer, IgnoredAny, MapAccess, Visitor};
+use serde_json::Value;
+use std::borrow::Cow;
+
+pub const VERSION: u64 = 1;
+pub const IN_PROGRESS: &str = "in_progress";
+pub const APPROVAL_GATE: &str = "user_approval_required";
+
+const FINISHED_PHASES: &[&str] =
+    &["completed", "complete", "done", "finished", "archived", "已完成"];
+const FINISHED_STATUSES: &[&str] = &[
+    "finish",
+    "archive",
+    "cancelled",
+    "canceled",
+    "closed",
+    "resolved",
+    "abandoned",
+    "merged",
+    "完成",
+    "已归档",
+    "已取消",
+];
+const WAITING_STATUSES: &[&str] = &[
+    "paused",
+    "blocked",
+    "on_hold",
+    "deferred",
+    "suspended",
+    "waiting",
+    "pending",
+    "todo",
+    "not_started",
+    "failed",
+    "暂停",
+    "已暂停",
+    "阻塞",
+];
+const CLEARED_GATES: &[&str] = &["", "null", "none", "false", "approved", "passed", "cleared"];
+
+/// A field that is missing, or of no use as text, is empty.
+#[derive(Default)]
+pub struct Record {
+    pub id: String,
+    pub title: String,
+    pub status: String,
+    pub strategy: String,
+    pub next_action: String,
+    pub branch: String,
+    pub created_at: String,
+    current_phase: String,
+    phase: String,
+    gate: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Stage {
+    InProgress,
+    Waiting,
+    Finished,
+}
+
+impl Record {
+    /// Errors give the cause and never quote the file.
+    pub fn parse(text: &str) -> Result<Self> {
+        ensure!(!text.trim().is_empty(), "it is empty");
+        crate::json::parse(text).or_else(|error| {
+            if let Some(index) = text.lines().position(|line| line.starts_with("<<<<<<<")) {
+                bail!("it has merge conflict markers at line {}", index + 1);
+            }
+            ensure!(!error.is_data(), "it is not a JSON object");
+            bail!("it is not valid JSON: {error}")
+        })
+    }
+
+    pub fn phase(&self) -> &str {
+        if self.current_phase.is_empty() { &self.phase } else { &self.current_phase }
+    }
+
+    /// What the task waits for, if it is at a HARD STOP.
+    pub fn gate(&self) -> Option<&str> {
+        (!is_among(&self.gate, CLEARED_GATES)).then_some(&self.gate)
+    }
+
+    pub fn stage(&self) -> Stage {
+        let phase = self.phase().trim_start_matches(|c: char| c.is_ascii_digit() || c == '-');
+        let is_finished = is_among(phase, FINISHED_PHASES)
+            || is_among(&self.status, FINISHED_PHASES)
+            || is_among(&self.status, FINISHED_STATUSES);
+        if is_finished {
+            Stage::Finished
+        } else if is_among(&self.status, WAITING_STATUSES) {
+            Stage::Waiting
+        } else {
+            Stage::InProgress
+        }
+    }
+
+    fn field(&mut self, key: &str) -> Option<&mut String> {
+        let fields = [
+            ("id", &mut self.id),
+            ("title", &mut self.title),
+            ("status", &mut self.status),
+            ("strategy", &mut self.strategy),
+            ("currentPhase", &mut self.current_phase),
+            ("nextAction", &mut self.next_action),
+            ("gate", &mut self.gate),
+            ("branch", &mut self.branch),
+            ("createdAt", &mut self.created_at),
+            ("phase", &mut self.phase),
+        ];
+        fields.into_iter().find(|(name, _)| is_same_word(key, name)).map(|(_, field)| field)
+    }
+}
+
+/// `nextAction`, `next_action` and `Next Action` are one word.
+pub fn is_same_word(written: &str, word: &str) -> bool {
+    fn letters(text: &str) -> impl Iterator<Item = u8> {
+        text.bytes().filter(|byte| !matches!(byte, b'_' | b'-' | b' ')).map(|byte| byte | 0x20)
+    }
+    letters(written).eq(letters(word))
+}
+
+fn is_among(written: &str, words: &[&str]) -> bool {
+    words.iter().any(|word| is_same_word(written, word))
+}
+
+fn as_text(value: Value) -> String {
+    match value {
+        Value::String(text) if text.trim().len() == text.len() => text,
+        Value::String(text) => text.trim().to_owned(),
+        Value::Null => String::new(),
+        Value::Array(items) => items.into_iter().map(as_text).collect::<Vec<_>>().join("; "),
+        Value::Object(mut map) => {
+            as_text(map.remove("status").unwrap_or_else(|| map.into_values().collect()))
+        }
+        other => other.to_string(),
+    }
+}
+
+// By hand, since a derived struct refuses a repeated key and a whole `Value` is slow to build.
+impl<'de> Deserialize<'de> for Record {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_map(Self::default())
+    }
+}
+
+#[derive(serde::Deserialize)]
+struct Key<'a>(#[serde(borrow)] Cow<'a, str>);
+
+impl<'de> Visitor<'de> for Record {
+    type Value = Self;
+
+    fn expecting(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.write_str("an object")
+    }
+
+    fn visit_map<M: MapAccess<'de>>(mut self, mut map: M) -> Result<Self, M::Error> {
+        while let Some(Key(key)) = map.next_key()? {
+            match self.field(&key) {
+                Some(field) => *field = as_text(map.next_value()?),
+                None => drop(map.next_value::<IgnoredAny>()?),
+            }
+        }
+        Ok(self)
+    }
+}

@@ -1,0 +1,184 @@
+//! Reads the task folders. Every prompt may read them all, so each costs three system calls.
+
+use super::record::{Record, Stage};
+use crate::files;
+use crate::project::Project;
+use anyhow::Result;
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+pub const RECORD: &str = "task.json";
+pub const ARCHIVE: &str = "archive";
+pub const MAX_RECORD_BYTES: usize = 256 << 10;
+
+pub struct Store<'a> {
+    pub project: &'a Project,
+    /// `.ccg/tasks`, which need not exist.
+    pub folder: PathBuf,
+}
+
+pub struct Task {
+    /// The name of the task's folder.
+    pub id: String,
+    pub record: Record,
+}
+
+pub struct Unreadable {
+    pub path: PathBuf,
+    pub cause: String,
+}
+
+/// The tasks that hooks cannot read, for `doctor`.
+pub fn unreadable(project: &Project) -> Vec<Unreadable> {
+    Store::of(project).map(|store| store.scan(|_| false).1).unwrap_or_default()
+}
+
+impl Task {
+    pub fn title(&self) -> &str {
+        [&self.record.title, &self.record.id]
+            .into_iter()
+            .find(|t| !t.is_empty())
+            .unwrap_or(&self.id)
+    }
+
+    pub fn is_open(&self) -> bool {
+        self.record.stage() != Stage::Finished
+    }
+}
+
+impl<'a> Store<'a> {
+    pub fn of(project: &'a Project) -> Option<Self> {
+        Some(Self { project, folder: project.ccg.as_ref()?.join("tasks") })
+    }
+
+    pub fn file(&self, id: &str, name: &str) -> PathBuf {
+        self.folder.join(id).join(name)
+    }
+
+    /// `None` where there is no such task; an id that is a path names none.
+    pub fn read(&self, id: &str) -> Option<Result<Task, Unreadable>> {
+        let path = is_id(id).then(|| self.file(id, RECORD))?;
+        Some(match self.record_at(&path).transpose()? {
+            Ok(record) => Ok(Task { id: id.to_owned(), record }),
+            Err(error) => Err(Unreadable { path, cause: format!("{error:#}") }),
+        })
+    }
+
+    /// The tasks outside the archive that are `wanted`, in no order, and the unreadable ones.
+    pub fn scan(&self, wanted: impl Fn(&Task) -> bool) -> (Vec<Task>, Vec<Unreadable>) {
+        let (mut tasks, mut unreadable) = (Vec::new(), Vec::new());
+        let entries = self.entries(&self.folder).unwrap_or_else(|error| {
+            unreadable.push(Unreadable { path: self.folder.clone(), cause: format!("{error:#}") });
+            Vec::new()
+        });
+        let mut direct = Direct::open(&self.folder);
+        for (id, is_plain_folder) in entries.into_iter().filter(|(id, _)| is_id(id)) {
+            let record = direct.as_mut().filter(|_| is_plain_folder).and_then(|d| d.record(&id));
+            match record
+                .map_or_else(|| self.read(&id), |record| Some(Ok(Task { id: id.clone(), record })))
+            {
+                Some(Ok(task)) if wanted(&task) => tasks.push(task),
+                Some(Err(problem)) => unreadable.push(problem),
+                _ => {}
+            }
+        }
+        unreadable.sort_by(|a, b| a.path.cmp(&b.path));
+        (tasks, unreadable)
+    }
+
+    /// When the task's record or plan was last written.
+    pub fn changed(&self, task: &Task) -> Option<SystemTime> {
+        let written = |name| self.file(&task.id, name).symlink_metadata().ok()?.modified().ok();
+        written(RECORD).max(written(super::plan::FILE))
+    }
+
+    /// Tells a task that the archive holds too: a merge can bring back a folder that was moved.
+    pub fn is_archived(&self) -> impl Fn(&Task) -> bool {
+        let archive = self.folder.join(ARCHIVE);
+        let months = self.entries(&archive).unwrap_or_default();
+        move |Task { id, record }| {
+            let is_copy = |(month, _): &(String, bool)| {
+                let copy = self.record_at(&archive.join(month).join(id).join(RECORD));
+                matches!(copy, Ok(Some(copy)) if copy.created_at == record.created_at)
+            };
+            !record.created_at.is_empty() && months.iter().any(is_copy)
+        }
+    }
+
+    /// The Markdown files in and below `folder`, by name. Links to folders are not followed.
+    pub fn markdown_in(&self, folder: &Path) -> Vec<PathBuf> {
+        const MAX_FOLDERS: usize = 200;
+        let (mut found, mut folders) = (Vec::new(), vec![folder.to_owned()]);
+        for _ in 0..MAX_FOLDERS {
+            let Some(folder) = folders.pop() else { break };
+            for (name, is_folder) in self.entries(&folder).unwrap_or_default() {
+                let path = folder.join(name);
+                if is_folder {
+                    folders.push(path);
+                } else if super::rows::is_markdown(&path) {
+                    found.push(path);
+                }
+            }
+        }
+        found.sort();
+        found
+    }
+
+    fn record_at(&self, path: &Path) -> Result<Option<Record>> {
+        let file = self.project.read_start(path, MAX_RECORD_BYTES)?;
+        file.map(|file| Record::parse(&file.require_whole(MAX_RECORD_BYTES)?)).transpose()
+    }
+
+    /// Each name in a folder of the project, and whether it is a folder rather than a link to one.
+    fn entries(&self, folder: &Path) -> Result<Vec<(String, bool)>> {
+        let Some(real) = self.project.resolve(folder)? else { return Ok(Vec::new()) };
+        let describe = |entry: std::fs::DirEntry| {
+            Some((entry.file_name().into_string().ok()?, entry.file_type().ok()?.is_dir()))
+        };
+        let listing = files::if_exists(real.read_dir())?;
+        Ok(listing.into_iter().flatten().flatten().filter_map(describe).collect())
+    }
+}
+
+fn is_id(id: &str) -> bool {
+    let is_path = id.contains(['/', '\\']) || cfg!(windows) && id.contains(':');
+    !(id.is_empty() || is_path || id.starts_with('.') || id.eq_ignore_ascii_case(ARCHIVE))
+}
+
+/// Reads a usual record, one with no link on the way, without resolving its path.
+struct Direct {
+    #[cfg(unix)]
+    folder: std::fs::File,
+    buffer: Vec<u8>,
+}
+
+impl Direct {
+    const BUFFER_BYTES: usize = 8 << 10;
+
+    fn open(_folder: &Path) -> Option<Self> {
+        Some(Self {
+            #[cfg(unix)]
+            folder: files::open(_folder).ok()?,
+            buffer: vec![0; Self::BUFFER_BYTES],
+        })
+    }
+
+    /// `None` for anything unusual, which [`Store::read`] then explains.
+    fn record(&mut self, id: &str) -> Option<Record> {
+        let length = std::io::Read::read(&mut self.file(id)?, &mut self.buffer).ok()?;
+        let whole = (length < Self::BUFFER_BYTES).then(|| &self.buffer[..length])?;
+        serde_json::from_str(str::from_utf8(whole).ok()?).ok()
+    }
+
+    #[cfg(unix)]
+    fn file(&self, id: &str) -> Option<std::fs::File> {
+        use rustix::fs::{Mode, OFlags, openat};
+        let flags = OFlags::RDONLY | OFlags::NOFOLLOW | OFlags::NONBLOCK | OFlags::CLOEXEC;
+        Some(openat(&self.folder, [id, RECORD].join("/"), flags, Mode::empty()).ok()?.into())
+    }
+
+    #[cfg(not(unix))]
+    fn file(&self, _: &str) -> Option<std::fs::File> {
+        None
+    }
+}
