@@ -1,15 +1,19 @@
 //! Reads the payload without relying on the host to close the pipe.
 
 use anyhow::{Result, bail, ensure};
+use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
 const DEADLINE: Duration = Duration::from_secs(2);
 const MAX_BYTES: usize = 64 << 20;
 const CHUNK: usize = 64 << 10;
 
+/// When the call began, which is with the wait for stdin.
+pub static STARTED: LazyLock<Instant> = LazyLock::new(Instant::now);
+
 /// The bytes of the first JSON object, or all there was when the pipe closed without one.
 pub fn first_json_value() -> Result<Vec<u8>> {
-    let deadline = Instant::now() + DEADLINE;
+    let deadline = *STARTED + DEADLINE;
     let mut source = Source::open();
     let (mut bytes, mut frame) = (Vec::new(), Frame::default());
     loop {
