@@ -21,6 +21,7 @@ pub mod log;
 pub mod outcome;
 pub mod places;
 pub mod project;
+pub mod router;
 pub mod shell;
 pub mod stack;
 mod stdin;

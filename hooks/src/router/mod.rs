@@ -1,0 +1,109 @@
+//! Chooses the knowledge files that a prompt calls for.
+//!
+//! Every file is read on every prompt, so nothing can be stale. To make that cheap, the prompt is
+//! indexed and the triggers are not: nearly every term is rejected on its first letters.
+
+mod chinese;
+mod evidence;
+mod front_matter;
+mod injection;
+mod library;
+mod message;
+mod passage;
+mod phrase;
+
+pub use evidence::{Clue, Evidence, Weight};
+pub use injection::Injection;
+pub use library::Library;
+
+use crate::budget::Budget;
+use anyhow::{Error, Result, ensure};
+use evidence::Reader;
+use front_matter::Document;
+use library::Entry;
+use message::Message;
+use std::cmp::Reverse;
+
+/// A prompt, made ready to be weighed against any number of files.
+pub struct Query {
+    asked: Reader,
+    /// The request together with what was pasted into it, if anything was.
+    with_paste: Option<Reader>,
+}
+
+/// A file that has something to do with the prompt.
+pub struct Topic {
+    pub name: String,
+    /// Where the file is, as people write it.
+    pub file: String,
+    pub evidence: Evidence,
+    /// What the model would be sent.
+    pub block: String,
+}
+
+impl Query {
+    pub fn new(prompt: &str) -> Self {
+        let Message { asked, pasted } = Message::of(prompt);
+        let whole = (!pasted.is_empty()).then(|| format!("{asked}\n{pasted}"));
+        let asked = Reader::new(&asked);
+        let with_paste = whole.filter(|_| !asked.is_about_wording()).map(|text| Reader::new(&text));
+        Self { asked, with_paste }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.asked.is_empty() && self.with_paste.is_none()
+    }
+}
+
+impl Library<'_> {
+    /// The topics for `query`, best first. A file that cannot be read costs only itself.
+    pub fn route(&self, query: &Query, mut on_error: impl FnMut(Error)) -> Vec<Topic> {
+        let (mut asked, mut pasted) = (Vec::new(), Vec::new());
+        self.visit(&mut |file| match file {
+            Ok((entry, text)) => {
+                let document = Document::parse(text);
+                let topic = |evidence| self.topic(entry, &document, evidence);
+                asked.extend(query.asked.weigh(&document).map(topic));
+                if let Some(whole) = query.with_paste.as_ref().filter(|_| asked.is_empty()) {
+                    pasted.extend(whole.weigh(&document).filter(Evidence::is_strong).map(topic));
+                }
+            }
+            Err(error) => on_error(error),
+        });
+        // A paste speaks only when the request names no topic, and then for a single one.
+        let (mut topics, most) = if asked.is_empty() { (pasted, 1) } else { (asked, usize::MAX) };
+        topics.sort_by_cached_key(|topic| (Reverse(topic.evidence.score), topic.name.clone()));
+        topics.truncate(most);
+        topics
+    }
+
+    /// A sentence for each file that can never be injected within `budget`.
+    pub fn problems(&self, budget: Budget) -> Vec<String> {
+        let mut problems = Vec::new();
+        self.visit(&mut |file| {
+            let checked = file.and_then(|(entry, text)| self.check(entry, text, budget));
+            problems.extend(checked.err().map(|error| format!("{error:#}")));
+        });
+        problems.sort();
+        problems
+    }
+
+    fn check(&self, entry: &Entry, text: &str, budget: Budget) -> Result<()> {
+        let (document, file) = (Document::parse(text), self.show(entry));
+        ensure!(
+            evidence::can_be_chosen(&document),
+            "{file} has no usable triggers: begin it with a line `---`, a line such as \
+             `strong: one term, another`, and a line `---`"
+        );
+        ensure!(!document.body.is_empty(), "{file} has no text below its front matter");
+        let size = budget.size(&injection::block(&entry.name, document.body));
+        let room = injection::room(budget).limit;
+        ensure!(size <= room, "{file} can never fit: its size is {size}, over {room}. Split it");
+        Ok(())
+    }
+
+    fn topic(&self, entry: &Entry, document: &Document, evidence: Evidence) -> Topic {
+        let block = injection::block(&entry.name, document.body);
+        Topic { name: entry.name.clone(), file: self.show(entry), evidence, block }
+    }
+}
