@@ -175,7 +175,8 @@ pub static HOOKS: [Hook; 11] = [
         "auto-test",
         "Runs the tests when the agent stops after changes",
         Role::Report,
-        &[on(Stop).within(LONG_TIMEOUT_SECONDS)],
+        // The other two tell a turn that may have changed files from one that cannot have.
+        &[on(Stop).within(LONG_TIMEOUT_SECONDS), on(PreToolUse), on(UserPromptSubmit)],
         builtin::auto_test::run,
     ),
     hook(
@@ -193,6 +194,7 @@ pub static HOOKS: [Hook; 11] = [
             // A rule gets 30 s before a tool; the rest is for ending it and answering.
             on(PreToolUse).within(35),
             on(PostToolUse).within(LONG_TIMEOUT_SECONDS),
+            on(PostToolUseFailure).within(LONG_TIMEOUT_SECONDS),
             on(SessionStart).within(LONG_TIMEOUT_SECONDS),
             on(SessionEnd).within(60),
             on(UserPromptSubmit).within(LONG_TIMEOUT_SECONDS),
@@ -246,7 +248,7 @@ impl Hook {
             |event| host.shows_context(event) || event == Stop && host.can.continue_at_stop;
         match self.role {
             Role::Rules => true,
-            Role::Report => self.triggers_in(host).any(|trigger| !reaches_model(trigger.event)),
+            Role::Report => !reaches_model(self.triggers[0].event),
             _ => false,
         }
     }

@@ -11,6 +11,8 @@ pub enum EventKind {
     UserPromptSubmit,
     PreToolUse,
     PostToolUse,
+    /// In place of `PostToolUse`, in a host that tells a failed call apart.
+    PostToolUseFailure,
     SubagentStart,
     SubagentStop,
     Stop,

@@ -10,6 +10,8 @@ pub enum Verdict {
     Deny(String),
     /// At a stop: have the model go on, with this text.
     Continue(String),
+    /// At a prompt or a compaction: refuse it, for this reason.
+    Refuse(String),
 }
 
 #[derive(Default)]
@@ -19,6 +21,12 @@ pub struct Outcome {
     pub context: Option<String>,
     /// For the user.
     pub notice: Option<String>,
+    /// The tool's whole input, as one of the user's rules rewrote it.
+    pub input: Option<serde_json::Value>,
+    /// Ends the agent's turn, and tells the user this.
+    pub halt: Option<String>,
+    /// The files and folders whose changes the host should report.
+    pub watch: Vec<String>,
     saves: Vec<Box<dyn FnOnce() -> Result<()>>>,
 }
 

@@ -35,6 +35,7 @@ pub static CAVEMAN: Dialect = Dialect {
     project_variable: Some("CAVE_PROJECT_DIR"),
     session_variable: None,
     process_variable: None,
+    provider: |_| None,
     decide: |_, _| {},
 };
 

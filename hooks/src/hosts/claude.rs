@@ -16,6 +16,7 @@ pub static CLAUDE: Dialect = Dialect {
         (UserPromptSubmit, "UserPromptSubmit"),
         (PreToolUse, "PreToolUse"),
         (PostToolUse, "PostToolUse"),
+        (PostToolUseFailure, "PostToolUseFailure"),
         (SubagentStart, "SubagentStart"),
         (SubagentStop, "SubagentStop"),
         (Stop, "Stop"),
@@ -26,7 +27,14 @@ pub static CLAUDE: Dialect = Dialect {
         (CwdChanged, "CwdChanged"),
     ],
     // Not Stop: context there makes the model go on.
-    context_at: &[SessionStart, UserPromptSubmit, PreToolUse, PostToolUse, SubagentStart],
+    context_at: &[
+        SessionStart,
+        UserPromptSubmit,
+        PreToolUse,
+        PostToolUse,
+        PostToolUseFailure,
+        SubagentStart,
+    ],
     tools: &[
         wire::shell_tool("Bash"),
         wire::write_tool("Write"),
@@ -47,8 +55,23 @@ pub static CLAUDE: Dialect = Dialect {
     project_variable: Some("CLAUDE_PROJECT_DIR"),
     session_variable: Some("CLAUDE_CODE_SESSION_ID"),
     process_variable: Some("CLAUDE_PID"),
+    provider: |env| {
+        let is_on = |name| env.text(name).is_some_and(|value| !matches!(value, "0" | "false"));
+        Some(
+            CLOUDS
+                .into_iter()
+                .find(|&(name, _)| is_on(name))
+                .map_or("anthropic", |(_, cloud)| cloud),
+        )
+    },
     decide: wire::decide_by_permission,
 };
+
+const CLOUDS: [(&str, &str); 3] = [
+    ("CLAUDE_CODE_USE_BEDROCK", "bedrock"),
+    ("CLAUDE_CODE_USE_VERTEX", "vertex"),
+    ("CLAUDE_CODE_USE_FOUNDRY", "foundry"),
+];
 
 const NOTEBOOK_EDIT: Tool = Tool {
     name: "NotebookEdit",

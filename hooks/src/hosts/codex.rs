@@ -38,6 +38,7 @@ pub static CODEX: Dialect = Dialect {
     project_variable: None,
     session_variable: None,
     process_variable: None,
+    provider: |_| Some("openai"),
     decide: wire::decide_by_permission,
 };
 

@@ -39,8 +39,10 @@ pub static GEMINI: Dialect = Dialect {
     project_variable: Some("GEMINI_PROJECT_DIR"),
     session_variable: None,
     process_variable: None,
+    provider: |_| Some("google"),
     decide: |verdict, reply| {
-        if let Verdict::Deny(reason) | Verdict::Continue(reason) = verdict {
+        if let Verdict::Deny(reason) | Verdict::Continue(reason) | Verdict::Refuse(reason) = verdict
+        {
             wire::decide_at_top("deny", reason, reply);
         }
     },

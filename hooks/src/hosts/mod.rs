@@ -11,6 +11,7 @@ pub use {caveman::CAVEMAN, claude::CLAUDE, codex::CODEX, gemini::GEMINI};
 use crate::budget::Budget;
 use crate::catalog::Tools;
 use crate::config::is_same_name;
+use crate::env::Env;
 use crate::event::{Action, EventKind};
 use crate::outcome::Verdict;
 use anyhow::{Context, Result};
@@ -35,6 +36,8 @@ pub struct Dialect {
     pub session_variable: Option<&'static str>,
     /// The variable that gives a hook the host's process id.
     pub process_variable: Option<&'static str>,
+    /// Who serves the model, where the host lets that be known.
+    pub provider: fn(&Env) -> Option<&'static str>,
     /// Puts a verdict other than a rewrite into a reply.
     decide: fn(&Verdict, &mut Value),
 }

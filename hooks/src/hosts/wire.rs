@@ -41,13 +41,25 @@ impl Dialect {
     /// `None` when there is nothing to say.
     pub fn encode(&self, event: &Event, outcome: &Outcome) -> Option<Value> {
         let mut reply = Value::Null;
-        let has_specifics =
-            matches!(outcome.verdict, Some(Verdict::Rewrite(_))) || outcome.context.is_some();
+        let has_specifics = matches!(outcome.verdict, Some(Verdict::Rewrite(_)))
+            || outcome.context.is_some()
+            || outcome.input.is_some()
+            || !outcome.watch.is_empty();
         if has_specifics {
             reply["hookSpecificOutput"]["hookEventName"] = self.event_name(event.kind).into();
         }
         if let Some(context) = &outcome.context {
             reply["hookSpecificOutput"]["additionalContext"] = context.as_str().into();
+        }
+        if let Some(input) = &outcome.input {
+            reply["hookSpecificOutput"]["updatedInput"] = input.clone();
+        }
+        if !outcome.watch.is_empty() {
+            reply["hookSpecificOutput"]["watchPaths"] = outcome.watch.clone().into();
+        }
+        if let Some(reason) = &outcome.halt {
+            reply["continue"] = false.into();
+            reply["stopReason"] = reason.as_str().into();
         }
         match (&outcome.verdict, &event.tool) {
             (Some(Verdict::Rewrite(text)), Some(tool)) => {
@@ -133,7 +145,9 @@ pub fn decide_by_permission(verdict: &Verdict, reply: &mut Value) {
     let (decision, reason) = match verdict {
         Verdict::Ask(reason) => ("ask", reason),
         Verdict::Deny(reason) => ("deny", reason),
-        Verdict::Continue(reason) => return decide_at_top("block", reason, reply),
+        Verdict::Continue(reason) | Verdict::Refuse(reason) => {
+            return decide_at_top("block", reason, reply);
+        }
         Verdict::Rewrite(_) => return,
     };
     let specifics = &mut reply["hookSpecificOutput"];
