@@ -20,6 +20,7 @@ pub mod ledger;
 pub mod log;
 pub mod outcome;
 pub mod places;
+pub mod process;
 pub mod project;
 pub mod router;
 pub mod shell;

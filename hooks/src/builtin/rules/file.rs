@@ -1,0 +1,242 @@
+//! Reads a rules file. A mistake costs only the rule that it is in.
+
+use super::matcher::Matcher;
+use super::rule::{Rule, Shape};
+use crate::config::is_same_name;
+use crate::event::EventKind::{self, *};
+use crate::places::Places;
+use crate::project::Project;
+use crate::{catalog, files, text};
+use anyhow::Result;
+use jsonc_parser::ast::{Object, ObjectProp, Value};
+use jsonc_parser::common::Ranged;
+use std::fmt;
+
+pub const VERSION: u32 = 1;
+pub const MAX_BYTES: usize = 256 << 10;
+const MAX_MISTAKES: usize = 100;
+
+/// The events that a rule can name.
+pub const EVENTS: [EventKind; 13] = [
+    PreToolUse,
+    PostToolUse,
+    PostToolUseFailure,
+    UserPromptSubmit,
+    Stop,
+    SubagentStop,
+    SessionStart,
+    SessionEnd,
+    PreCompact,
+    PostCompact,
+    Notification,
+    FileChanged,
+    CwdChanged,
+];
+
+pub fn event_named(name: &str) -> Option<EventKind> {
+    let plain = name.replace(['-', '_', ' '], "");
+    EVENTS.into_iter().find(|event| event.name().eq_ignore_ascii_case(&plain))
+}
+
+#[derive(Default)]
+pub struct RulesFile {
+    /// The path, as the user would write it.
+    pub name: String,
+    pub text: String,
+    pub rules: Vec<Rule>,
+    faults: Vec<Fault>,
+}
+
+/// Shown as `place: cause`. It quotes keys but never values, which can hold a token.
+pub struct Mistake {
+    pub place: String,
+    pub cause: String,
+}
+
+impl fmt::Display for Mistake {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}: {}", self.place, self.cause)
+    }
+}
+
+/// A mistake at a byte offset.
+pub(super) struct Fault(pub usize, pub String);
+
+pub(super) type Parsed<T> = Result<T, Fault>;
+
+pub(super) fn fault(at: &impl Ranged, cause: impl Into<String>) -> Fault {
+    Fault(at.start(), cause.into())
+}
+
+/// The fault of a key whose value is not `wanted`.
+pub(super) fn must_be(field: &ObjectProp, wanted: &str) -> Fault {
+    fault(&field.value, format!("`{}` must be {wanted}", key(field)))
+}
+
+pub(super) fn key(field: &ObjectProp) -> String {
+    text::one_line(field.name.as_str(), 40)
+}
+
+impl RulesFile {
+    /// `None` when there is no such file.
+    pub fn of_user(places: &Places) -> Option<Self> {
+        let path = places.rules_file();
+        Some(Self::of(files::read(&path, MAX_BYTES).transpose()?, places.show(&path)))
+    }
+
+    /// Its rules may run only once [`super::grants`] are trusted.
+    pub fn of_project(project: &Project) -> Option<Self> {
+        let path = project.ccg.as_ref()?.join("rules.json");
+        Some(Self::of(project.read(&path, MAX_BYTES).transpose()?, ".ccg/rules.json".into()))
+    }
+
+    fn of(text: Result<String>, name: String) -> Self {
+        match text {
+            Ok(text) => Self::parse(name, text),
+            Err(error) => {
+                let faults = vec![Fault(0, error.root_cause().to_string())];
+                Self { name, faults, ..Self::default() }
+            }
+        }
+    }
+
+    /// Comments, and commas too many or too few, are let pass.
+    pub fn parse(name: String, text: String) -> Self {
+        let mut file = Self { name, ..Self::default() };
+        let read = jsonc_parser::parse_to_ast(&text, &Default::default(), &Default::default())
+            .map_err(|error| Fault(error.range().start, format!("not JSON: {}", error.kind())))
+            .and_then(|parsed| parsed.value.map_or(Ok(()), |top| file.read_top(&top)));
+        file.note(read);
+        Self { text, ..file }
+    }
+
+    /// `file:line:column` of one of this file's rules.
+    pub fn place(&self, rule: &Rule) -> String {
+        self.place_at(rule.offset)
+    }
+
+    /// Every mistake, in the order of the file. This compiles each pattern.
+    pub fn mistakes(&self) -> Vec<Mistake> {
+        let mut patterns: Vec<_> = self.rules.iter().filter_map(|r| r.matcher.fault()).collect();
+        patterns.dedup_by_key(|fault| fault.0);
+        let mut faults: Vec<_> = self.faults.iter().chain(&patterns).collect();
+        faults.sort_by_key(|fault| fault.0);
+        faults.into_iter().take(MAX_MISTAKES).map(|fault| self.mistake(fault)).collect()
+    }
+
+    /// Whether reading alone, with no pattern compiled, found a mistake.
+    pub(super) fn is_malformed(&self) -> bool {
+        !self.faults.is_empty()
+    }
+
+    fn mistake(&self, Fault(offset, cause): &Fault) -> Mistake {
+        Mistake { place: self.place_at(*offset), cause: cause.clone() }
+    }
+
+    fn place_at(&self, offset: usize) -> String {
+        let (line, column) = text::position(&self.text, offset);
+        format!("{}:{line}:{column}", self.name)
+    }
+
+    fn note(&mut self, read: Parsed<()>) {
+        self.faults.extend(read.err());
+    }
+
+    /// Other keys are let be, so that a whole settings file can be pasted in.
+    fn read_top(&mut self, top: &Value) -> Parsed<()> {
+        let top = top.as_object().ok_or_else(|| fault(top, r#"expected {"hooks": {…}}"#))?;
+        if let Some(version) = top.get("version")
+            && version.value.as_number_lit().and_then(|n| n.value.parse().ok()) != Some(VERSION)
+        {
+            return Err(must_be(version, "1; a later one needs `ccg-install upgrade`"));
+        }
+        for field in &top.properties {
+            let read = self.read_top_field(field);
+            self.note(read);
+        }
+        if top.get_boolean("disableAllHooks").is_some_and(|all| all.value) {
+            self.rules.iter_mut().for_each(|rule| rule.enabled = false);
+        }
+        Ok(())
+    }
+
+    fn read_top_field(&mut self, field: &ObjectProp) -> Parsed<()> {
+        let name = field.name.as_str();
+        if !name.eq_ignore_ascii_case("hooks") {
+            refuse_shipped_hook(name, field)?;
+            let is_misplaced = event_named(name).is_some() || is_same_name(name, "command");
+            let cause = || format!(r#"`{}` belongs inside {{"hooks": {{…}}}}"#, key(field));
+            return if is_misplaced { Err(fault(field, cause())) } else { Ok(()) };
+        }
+        let events =
+            field.value.as_object().ok_or_else(|| must_be(field, "an object of events"))?;
+        for event in events.properties.iter().filter(|field| !is_remark(field.name.as_str())) {
+            let read = self.read_event(event);
+            self.note(read);
+        }
+        Ok(())
+    }
+
+    fn read_event(&mut self, field: &ObjectProp) -> Parsed<()> {
+        let Some(event) = event_named(field.name.as_str()) else {
+            refuse_shipped_hook(field.name.as_str(), field)?;
+            let events = EVENTS.map(EventKind::name).join(", ");
+            return Err(fault(field, format!("`{}` is not one of {events}", key(field))));
+        };
+        let entries = one_or_many(&field.value);
+        self.rules.reserve(entries.len());
+        for entry in entries {
+            let read = object(entry).and_then(|entry| self.read_entry(event, entry));
+            self.note(read);
+        }
+        Ok(())
+    }
+
+    fn read_entry(&mut self, event: EventKind, entry: &Object) -> Parsed<()> {
+        let Some(handlers) = entry.get("hooks") else {
+            if let Some(name) = entry.get_string("name").filter(|_| entry.get("command").is_none())
+            {
+                refuse_shipped_hook(&name.value, entry)?;
+            }
+            self.rules.push(Rule::parse(event, Shape::Flat, Matcher::default(), entry)?);
+            return Ok(());
+        };
+        let matcher = entry.get("matcher").map(Matcher::parse).transpose()?.unwrap_or_default();
+        let is_enabled = entry.get_boolean("enabled").is_none_or(|enabled| enabled.value);
+        for handler in one_or_many(&handlers.value) {
+            let parse = |handler| Rule::parse(event, Shape::Nested, matcher.clone(), handler);
+            match object(handler).and_then(parse) {
+                Ok(rule) => self.rules.push(Rule { enabled: rule.enabled && is_enabled, ..rule }),
+                Err(fault) => self.faults.push(fault),
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Keys that people use for notes to themselves.
+pub(super) fn is_remark(key: &str) -> bool {
+    key.starts_with(['_', '$', '/']) || matches!(key, "description" | "comment")
+}
+
+pub(super) fn one_or_many<'a>(value: &'a Value<'a>) -> &'a [Value<'a>] {
+    value.as_array().map_or(std::slice::from_ref(value), |array| &array.elements)
+}
+
+fn object<'a>(value: &'a Value<'a>) -> Parsed<&'a Object<'a>> {
+    value.as_object().ok_or_else(|| fault(value, r#"expected a rule such as {"command": "…"}"#))
+}
+
+/// Shipped hooks are switched in one place, so that no two files can disagree about a guard.
+fn refuse_shipped_hook(name: &str, at: &impl Ranged) -> Parsed<()> {
+    catalog::HOOKS.iter().find(|hook| is_same_name(name, hook.name)).map_or(Ok(()), |hook| {
+        let name = hook.name;
+        let cause = match hook.role {
+            catalog::Role::Rules => r#"rules go under {"hooks": {"EVENT": […]}}"#.into(),
+            _ => format!(
+                "{name} is not switched here: run `ccg-install hooks disable {name}`, or `enable`"
+            ),
+        };
+        Err(fault(at, cause))
+    })
+}
