@@ -5,7 +5,7 @@ mod checkpoints;
 mod delivery;
 mod network;
 mod recordings;
-mod server;
+pub mod server;
 
 use crate::support::{self, HOOK, Reply, Sandbox};
 use serde_json::{Value, json};

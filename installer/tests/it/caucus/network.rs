@@ -1,14 +1,12 @@
 //! TLS, proxies, limits, and the check that `doctor` makes.
 
-use super::server::{Answer, Stream, read_head};
+use super::server::{Answer, read_head, tls};
 use super::*;
 use crate::support::{assert_has, assert_lacks, write};
 use ccg_hooks::builtin::caucus::Settings;
 use ccg_hooks::env::Env;
-use rustls::{ServerConfig, ServerConnection, StreamOwned};
 use std::io::{BufReader, Read, Write};
 use std::net::TcpStream;
-use std::sync::Arc;
 use std::time::Duration;
 
 /// Never looked up: only a proxy of the test's own is given this name.
@@ -16,21 +14,8 @@ const REMOTE: &str = "backbone.invalid";
 
 /// A backbone that speaks TLS after `greet`, and its certificate.
 fn secure_backbone(greet: fn(&TcpStream)) -> (Backbone, String) {
-    let own = rcgen::generate_simple_self_signed(["localhost".into(), REMOTE.into()]).unwrap();
-    let key = own.signing_key.serialize_der().try_into().unwrap();
-    #[expect(deprecated, reason = "ring is the product's provider")]
-    let config =
-        ServerConfig::builder_with_provider(rustls::crypto::ring::default_provider().into())
-            .with_safe_default_protocol_versions()
-            .unwrap()
-            .with_no_client_auth()
-            .with_single_cert(vec![own.cert.der().clone()], key);
-    let config = Arc::new(config.unwrap());
-    let wrap = move |stream: TcpStream| -> Box<dyn Stream> {
-        greet(&stream);
-        Box::new(StreamOwned::new(ServerConnection::new(config.clone()).unwrap(), stream))
-    };
-    (Backbone::behind(Box::new(wrap)), own.cert.pem())
+    let (wrap, certificate) = tls(REMOTE, greet);
+    (Backbone::behind(wrap), certificate)
 }
 
 #[track_caller]

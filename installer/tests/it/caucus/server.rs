@@ -1,5 +1,6 @@
 //! An HTTP server on loopback that answers in chunks, and a backbone made of it.
 
+use rustls::{ServerConfig, ServerConnection, StreamOwned};
 use serde_json::{Value, json};
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::net::{TcpListener, TcpStream};
@@ -19,6 +20,8 @@ pub struct Request {
 pub enum Answer {
     With(u16, String),
     Never,
+    /// These bytes, and then the connection closes.
+    Raw(Vec<u8>),
     /// A body that never ends: so many bytes at a time, with a pause between.
     Endless(usize, Duration),
 }
@@ -33,6 +36,25 @@ pub trait Stream: Read + Write + Send {}
 impl<T: Read + Write + Send> Stream for T {}
 pub type Wrap = Box<dyn Fn(TcpStream) -> Box<dyn Stream> + Send + Sync>;
 
+/// TLS for `localhost` and `name`, spoken after `greet`, and its certificate.
+pub fn tls(name: &str, greet: fn(&TcpStream)) -> (Wrap, String) {
+    let own = rcgen::generate_simple_self_signed(["localhost".into(), name.into()]).unwrap();
+    let key = own.signing_key.serialize_der().try_into().unwrap();
+    #[expect(deprecated, reason = "ring is the product's provider")]
+    let config =
+        ServerConfig::builder_with_provider(rustls::crypto::ring::default_provider().into())
+            .with_safe_default_protocol_versions()
+            .unwrap()
+            .with_no_client_auth()
+            .with_single_cert(vec![own.cert.der().clone()], key);
+    let config = Arc::new(config.unwrap());
+    let wrap = move |stream: TcpStream| -> Box<dyn Stream> {
+        greet(&stream);
+        Box::new(StreamOwned::new(ServerConnection::new(config.clone()).unwrap(), stream))
+    };
+    (Box::new(wrap), own.cert.pem())
+}
+
 pub struct Server {
     pub url: String,
     requests: Arc<Mutex<Vec<Request>>>,
@@ -43,7 +65,7 @@ impl Server {
         Self::behind(Box::new(|stream| Box::new(stream)), answer)
     }
 
-    fn behind(wrap: Wrap, answer: impl Fn(&Request) -> Answer + Send + Sync + 'static) -> Self {
+    pub fn behind(wrap: Wrap, answer: impl Fn(&Request) -> Answer + Send + Sync + 'static) -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
         let url = format!("http://{}", listener.local_addr().unwrap());
         let requests = Arc::<Mutex<Vec<Request>>>::default();
@@ -99,6 +121,7 @@ fn serve(stream: Box<dyn Stream>, answer: impl Fn(&Request) -> Answer) -> io::Re
                 out.write_all((head(status) + &body).as_bytes())?;
             }
             Answer::Never => {}
+            Answer::Raw(bytes) => return out.write_all(&bytes).and_then(|()| out.flush()),
             Answer::Endless(size, pause) => {
                 out.write_all(head(200).as_bytes())?;
                 loop {
