@@ -1,6 +1,8 @@
 //! `cargo xtask VERB`: one module for each verb.
 
+mod dist;
 mod install;
+mod rehearse;
 mod workspace;
 
 use clap::Parser;
@@ -12,10 +14,33 @@ enum Verb {
     /// Build both binaries and run the installer with ARGS
     #[command(disable_help_flag = true)]
     Install(install::Args),
+    /// Cross-compile a release into target/dist
+    Dist(dist::Args),
+    /// List the targets that are released
+    Targets(dist::targets::Args),
+    /// Serve two versions on loopback, and install, upgrade and remove them
+    Rehearse(rehearse::Args),
+    /// Install, use and remove target/dist's build for this machine
+    Smoke {
+        #[arg(value_parser = dist::targets::Target::parse)]
+        triple: dist::targets::Target,
+    },
+    /// Publish the release or the crates
+    #[command(subcommand)]
+    Publish(dist::publish::What),
 }
 
 fn main() -> anyhow::Result<ExitCode> {
     match Verb::parse() {
         Verb::Install(args) => install::run(&args),
+        Verb::Dist(args) => dist::run(args).map(succeeded),
+        Verb::Targets(args) => dist::targets::print(&args).map(succeeded),
+        Verb::Rehearse(args) => rehearse::run(&args).map(succeeded),
+        Verb::Smoke { triple } => rehearse::smoke(triple).map(succeeded),
+        Verb::Publish(what) => dist::publish::run(what).map(succeeded),
     }
+}
+
+fn succeeded((): ()) -> ExitCode {
+    ExitCode::SUCCESS
 }

@@ -1,0 +1,103 @@
+# Settings, all optional: the variable RELEASE_PUBLIC_KEY with the secret RELEASE_SECRET_KEY signs
+# the release, and the secret CARGO_REGISTRY_TOKEN publishes the crates. See docs/releasing.md.
+name: Release
+
+on:
+  push:
+    tags: ["v*"]
+
+permissions:
+  contents: read
+
+env:
+  RUSTUP_TOOLCHAIN: 1.95.0
+  REPOSITORY: ${{ github.server_url }}/${{ github.repository }}
+  PUBLIC_KEY: ${{ vars.RELEASE_PUBLIC_KEY }}
+
+defaults:
+  run:
+    shell: bash
+
+jobs:
+  build:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 90
+    outputs:
+      targets: ${{ steps.list.outputs.targets }}
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
+      - run: cargo xtask targets | xargs rustup target add
+      - id: list
+        run: echo "targets=$(cargo xtask targets --json)" >>"$GITHUB_OUTPUT"
+      # The key goes through a pipe, so that it is in no file and build scripts do not inherit it.
+      - name: Build and sign
+        env:
+          SECRET_KEY: ${{ secrets.RELEASE_SECRET_KEY }}
+        run: |
+          : "${SECRET_KEY:+${PUBLIC_KEY:?set the variable RELEASE_PUBLIC_KEY too}}"
+          echo "$SECRET_KEY" | env -u SECRET_KEY \
+            cargo xtask dist --tag "$GITHUB_REF_NAME" --repository "$REPOSITORY" \
+            ${PUBLIC_KEY:+--public-key "$PUBLIC_KEY" --secret-key /dev/stdin}
+      - run: cargo xtask publish crates --dry-run --repository "$REPOSITORY" ${PUBLIC_KEY:+--public-key "$PUBLIC_KEY"}
+      - uses: actions/upload-artifact@v4
+        with:
+          name: dist
+          path: target/dist
+          if-no-files-found: error
+
+  smoke:
+    needs: build
+    strategy:
+      fail-fast: false
+      matrix:
+        include: ${{ fromJSON(needs.build.outputs.targets) }}
+    runs-on: ${{ matrix.runner }}
+    timeout-minutes: 20
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --no-self-update
+      - uses: actions/download-artifact@v5
+        with:
+          name: dist
+          path: target/dist
+      - run: cargo xtask smoke "$TRIPLE"
+        env:
+          TRIPLE: ${{ matrix.triple }}
+
+  assets:
+    needs: smoke
+    runs-on: ubuntu-24.04
+    timeout-minutes: 20
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
+      - uses: actions/download-artifact@v5
+        with:
+          name: dist
+          path: target/dist
+      - run: cargo xtask publish assets
+        env:
+          GH_TOKEN: ${{ github.token }}
+
+  # After the assets, so that cargo-binstall never sees a version without its archives.
+  crates:
+    needs: assets
+    runs-on: ubuntu-24.04
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
+      - run: cargo xtask publish crates --repository "$REPOSITORY" ${PUBLIC_KEY:+--public-key "$PUBLIC_KEY"}
+        env:
+          CARGO_REGISTRY_TOKEN: ${{ secrets.CARGO_REGISTRY_TOKEN }}

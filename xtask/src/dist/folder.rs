@@ -1,0 +1,98 @@
+//! A release as it is served: one flat folder, which is also a GitHub release's list of assets.
+
+use super::archive::{self, Entry};
+use super::stamp::Stamp;
+use super::targets;
+use crate::workspace;
+use anyhow::{Result, ensure};
+use minisign::SecretKey;
+use serde_json::json;
+use sha2::{Digest, Sha256};
+use std::path::{Path, PathBuf};
+
+/// The same assignment in sh and in PowerShell.
+const NO_ADDRESS: &str = "built_in_address=''";
+
+pub struct Folder<'a> {
+    pub path: PathBuf,
+    pub stamp: &'a Stamp,
+    pub key: Option<&'a SecretKey>,
+}
+
+impl<'a> Folder<'a> {
+    /// Starts empty, so that nothing of an earlier build is published.
+    pub fn create(path: PathBuf, stamp: &'a Stamp, key: Option<&'a SecretKey>) -> Result<Self> {
+        if path.exists() {
+            fs_err::remove_dir_all(&path)?;
+        }
+        fs_err::create_dir_all(&path)?;
+        Ok(Self { path, stamp, key })
+    }
+
+    /// Packs the programs in `binaries`, and returns the archive's size.
+    pub fn add(&self, triple: &str, binaries: &Path) -> Result<usize> {
+        let entry = |folder: &Path, name: String, mode| {
+            anyhow::Ok(Entry { bytes: fs_err::read(folder.join(&name))?, name, mode })
+        };
+        let [installer, hook] = targets::programs(triple);
+        let entries = [
+            entry(binaries, installer, 0o755)?,
+            entry(binaries, hook, 0o755)?,
+            entry(workspace::root(), "LICENSE".into(), 0o644)?,
+        ];
+        let name = targets::archive_name(&self.stamp.version, triple);
+        let pack = if name.ends_with(".zip") { archive::zip } else { archive::tar_gz };
+        let bytes = pack(&entries)?;
+        self.write(&name, &bytes)?;
+        Ok(bytes.len())
+    }
+
+    /// Writes the checksums and the manifest of the archives that are here, and the scripts.
+    pub fn index(&self) -> Result<()> {
+        let (mut sums, mut assets) = (String::new(), Vec::new());
+        for name in names_in(&self.path)? {
+            if name.ends_with(".zip") || name.ends_with(".tar.gz") {
+                let sum = sha256(&fs_err::read(self.path.join(&name))?);
+                sums += &format!("{sum}  {name}\n");
+                assets
+                    .push(json!({ "name": name, "url": name, "digest": format!("sha256:{sum}") }));
+            }
+        }
+        self.write("SHA256SUMS", sums.as_bytes())?;
+        let release = json!({ "version": self.stamp.version, "assets": assets });
+        let manifest = json!({ "schema": 1, "releases": [release] });
+        fs_err::write(self.path.join("manifest.json"), format!("{manifest:#}\n"))?;
+
+        let address = self.stamp.origin.address().unwrap_or_default();
+        for name in ["install.sh", "install.ps1"] {
+            let script = fs_err::read_to_string(workspace::root().join("dist").join(name))?;
+            ensure!(script.contains(NO_ADDRESS), "dist/{name} has no line {NO_ADDRESS}");
+            let script = script.replace(NO_ADDRESS, &format!("built_in_address='{address}'"));
+            self.write(name, script.as_bytes())?;
+        }
+        Ok(())
+    }
+
+    /// A file, and its signature if there is a key.
+    pub fn write(&self, name: &str, bytes: &[u8]) -> Result<()> {
+        fs_err::write(self.path.join(name), bytes)?;
+        if let Some(key) = self.key {
+            let comment = format!("file:{name}\thashed");
+            let signature = minisign::sign(None, key, bytes, Some(&comment), None)?;
+            fs_err::write(self.path.join(format!("{name}.sig")), signature.into_string())?;
+        }
+        Ok(())
+    }
+}
+
+pub fn names_in(folder: &Path) -> Result<Vec<String>> {
+    let entries = fs_err::read_dir(folder)?;
+    let names = entries.map(|entry| Ok(entry?.file_name().display().to_string()));
+    let mut names = names.collect::<Result<Vec<_>>>()?;
+    names.sort();
+    Ok(names)
+}
+
+pub fn sha256(bytes: &[u8]) -> String {
+    Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
+}
