@@ -48,7 +48,7 @@ pub struct Trigger {
     pub tools: Tools,
     /// A pattern for the shell command; a host that can filter starts nothing for others.
     pub command: Option<&'static str>,
-    /// Only these kinds of session start; empty for all.
+    /// Only these kinds of session start or compaction; empty for all.
     pub sources: &'static [&'static str],
     pub timeout_seconds: u32,
     only_where: fn(&Dialect) -> bool,
@@ -234,11 +234,15 @@ impl Hook {
     /// The triggers that work in `host`. A guard has none where it could not block.
     pub fn triggers_in(&self, host: &Dialect) -> impl Iterator<Item = Trigger> {
         let is_possible = host.can.deny || !matches!(self.role, Role::Deny | Role::Ask);
-        self.triggers.iter().copied().filter(move |trigger| {
+        let works = move |trigger: &Trigger| {
             is_possible
                 && (trigger.only_where)(host)
                 && host.event_name(trigger.event).is_some()
                 && (trigger.tools == Tools::Any || !host.tool_names(trigger.tools).is_empty())
+        };
+        self.triggers.iter().copied().filter(works).map(|trigger| match trigger.event {
+            PostCompact => trigger.after(host.compaction_triggers),
+            _ => trigger,
         })
     }
 
@@ -265,7 +269,6 @@ impl Hook {
     /// How this hook falls short in `host`, if it does.
     pub fn limit_in(&self, host: &Dialect) -> Option<&'static str> {
         let has = |event| self.triggers_in(host).any(|trigger| trigger.event == event);
-        let follows_compaction = self.triggers.iter().any(|trigger| trigger.event == PostCompact);
         Some(match self.role {
             Role::Deny | Role::Ask if !host.can.deny => "the host cannot block a tool",
             _ if self.triggers_in(host).next().is_none() => "the host has no event for it",
@@ -277,10 +280,11 @@ impl Hook {
             Role::Context if has(SubagentStart) => {
                 "the lead model is told to pass on wrapper context"
             }
-            Role::Context
-                if follows_compaction && !host.can.restart_on_compaction && !has(PostCompact) =>
-            {
-                "not repeated after compaction"
+            Role::Context if has(PreToolUse) && !host.shows_context(PreToolUse) => {
+                "sub-agents only, not external models"
+            }
+            Role::Context if has(PostCompact) && !host.compaction_triggers.is_empty() => {
+                "not repeated after automatic compaction"
             }
             Role::Context if has(SessionStart) && !host.shows_context(SessionStart) => {
                 "comes with the next prompt"

@@ -5,7 +5,7 @@ use super::{Abilities, Dialect, Tool};
 use crate::budget::{Budget, Unit};
 use crate::catalog::Tools;
 use crate::event::{Action, EventKind::*};
-use serde_json::json;
+use serde_json::{Value, json};
 
 pub static CAVEMAN: Dialect = Dialect {
     name: "caveman",
@@ -21,13 +21,14 @@ pub static CAVEMAN: Dialect = Dialect {
         (PostCompact, "PostCompact"),
     ],
     context_at: &[UserPromptSubmit],
-    tools: &[wire::shell_tool("bash"), WRITE, EDIT, READ],
+    compaction_triggers: &[],
+    tools: &[wire::shell_tool("bash"), WRITE, EDIT, READ, AGENT, TASK],
     // The host sets no cap; this keeps the cost of a turn as it is elsewhere.
     budget: Budget::new(10_000, Unit::Utf16),
     can: Abilities {
         deny: false,
         ask: false,
-        rewrite: false,
+        rewrite: true,
         continue_at_stop: false,
         notify: false,
         restart_on_compaction: false,
@@ -36,6 +37,7 @@ pub static CAVEMAN: Dialect = Dialect {
     session_variable: None,
     process_variable: None,
     provider: |_| None,
+    rewrite_key: "updatedInput",
     decide: |_, _| {},
 };
 
@@ -60,7 +62,39 @@ const EDIT: Tool = Tool {
                 .collect(),
         )
     },
+    rewrite: None,
     sample: |path, new| json!({ "path": path, "edits": [{ "oldText": "", "newText": new }] }),
 };
 
 const READ: Tool = Tool { sample: |path, _| json!({ "path": path }), ..wire::read_tool("read") };
+
+const AGENT: Tool = Tool {
+    name: "agent",
+    class: Tools::Agent,
+    common_names: &["Agent", "Task"],
+    read: |input, _| Action::Agent {
+        prompt: text(input, "task"),
+        name: "",
+        kind: text(input, "agent"),
+    },
+    rewrite: Some(rewrite_tasks),
+    sample: |_, task| json!({ "agent": "implementer", "task": task }),
+};
+
+const TASK: Tool = Tool { name: "task", ..AGENT };
+
+/// A call that lists several tasks reads as one empty prompt, so each is given all of `prompt`.
+fn rewrite_tasks(input: &mut Value, prompt: &str) {
+    if input["task"].is_string() {
+        input["task"] = prompt.into();
+        return;
+    }
+    for list in ["tasks", "chain"] {
+        let steps = input.get_mut(list).and_then(Value::as_array_mut).into_iter().flatten();
+        for task in steps.filter_map(|step| step.get_mut("task")) {
+            if let Value::String(task) = task {
+                task.extend(["\n\n", prompt.trim()]);
+            }
+        }
+    }
+}

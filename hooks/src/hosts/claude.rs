@@ -35,6 +35,7 @@ pub static CLAUDE: Dialect = Dialect {
         PostToolUseFailure,
         SubagentStart,
     ],
+    compaction_triggers: &[],
     tools: &[
         wire::shell_tool("Bash"),
         wire::write_tool("Write"),
@@ -64,6 +65,7 @@ pub static CLAUDE: Dialect = Dialect {
                 .map_or("anthropic", |(_, cloud)| cloud),
         )
     },
+    rewrite_key: "updatedInput",
     decide: wire::decide_by_permission,
 };
 
@@ -85,6 +87,7 @@ const NOTEBOOK_EDIT: Tool = Tool {
             text(input, "new_source"),
         )])
     },
+    rewrite: None,
     sample: |path, source| json!({ "notebook_path": path, "new_source": source }),
 };
 
@@ -97,5 +100,6 @@ const AGENT: Tool = Tool {
         name: text(input, "name"),
         kind: text(input, "subagent_type"),
     },
+    rewrite: Some(wire::replace_prompt),
     sample: |_, prompt| json!({ "description": "a trial", "prompt": prompt }),
 };

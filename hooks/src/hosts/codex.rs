@@ -24,6 +24,7 @@ pub static CODEX: Dialect = Dialect {
         (PostCompact, "PostCompact"),
     ],
     context_at: &[SessionStart, UserPromptSubmit, PreToolUse, PostToolUse, SubagentStart],
+    compaction_triggers: &[],
     tools: &[wire::shell_tool("Bash"), APPLY_PATCH],
     budget: Budget::new(10_000, Unit::Utf8),
     // `ask` lets the tool run, and a rewrite needs an `allow`.
@@ -39,6 +40,7 @@ pub static CODEX: Dialect = Dialect {
     session_variable: None,
     process_variable: None,
     provider: |_| Some("openai"),
+    rewrite_key: "updatedInput",
     decide: wire::decide_by_permission,
 };
 
@@ -47,6 +49,7 @@ const APPLY_PATCH: Tool = Tool {
     class: Tools::Edit,
     common_names: &["Edit", "Write"],
     read: |input, cwd| Action::Edit(edits_in(text(input, "command"), cwd)),
+    rewrite: None,
     sample: |path, content| {
         let added: String = content.lines().map(|line| format!("+{line}\n")).collect();
         json!({ "command": format!("*** Begin Patch\n*** Add File: {path}\n{added}*** End Patch\n") })

@@ -1,15 +1,16 @@
 //! Gemini CLI.
 
-use super::wire;
-use super::{Abilities, Dialect};
+use super::wire::{self, text};
+use super::{Abilities, Dialect, Tool};
 use crate::budget::{Budget, Unit};
-use crate::event::EventKind::*;
+use crate::catalog::Tools;
+use crate::event::{Action, EventKind::*};
 use crate::outcome::Verdict;
+use serde_json::json;
 
 pub static GEMINI: Dialect = Dialect {
     name: "gemini",
     title: "Gemini CLI",
-    // PreCompress is absent: it fires before every request, whether or not anything is compressed.
     events: &[
         (SessionStart, "SessionStart"),
         (SessionEnd, "SessionEnd"),
@@ -17,21 +18,29 @@ pub static GEMINI: Dialect = Dialect {
         (PreToolUse, "BeforeTool"),
         (PostToolUse, "AfterTool"),
         (Stop, "AfterAgent"),
+        // It comes just before, but hooks answer a compaction with the next prompt anyway.
+        (PostCompact, "PreCompress"),
         (Notification, "Notification"),
     ],
-    context_at: &[SessionStart, UserPromptSubmit, PostToolUse],
+    // Not SessionStart: the host drops its context after `/clear`, and a headless run that had any
+    // loses the user's first prompt when it is resumed.
+    context_at: &[UserPromptSubmit, PostToolUse],
+    // `auto` comes before every request, whether or not anything is compressed.
+    compaction_triggers: &["manual"],
     tools: &[
         wire::shell_tool("run_shell_command"),
         wire::write_tool("write_file"),
         wire::replace_tool("replace"),
         wire::read_tool("read_file"),
+        INVOKE_AGENT,
     ],
     // The host sets no cap; this keeps the cost of a turn as it is elsewhere.
     budget: Budget::new(10_000, Unit::Utf16),
+    // `ask` turns the user's own denial into a question, and ends a headless run unanswered.
     can: Abilities {
         deny: true,
         ask: false,
-        rewrite: false,
+        rewrite: true,
         continue_at_stop: true,
         notify: true,
         restart_on_compaction: false,
@@ -40,10 +49,24 @@ pub static GEMINI: Dialect = Dialect {
     session_variable: None,
     process_variable: None,
     provider: |_| Some("google"),
+    rewrite_key: "tool_input",
     decide: |verdict, reply| {
         if let Verdict::Deny(reason) | Verdict::Continue(reason) | Verdict::Refuse(reason) = verdict
         {
             wire::decide_at_top("deny", reason, reply);
         }
     },
+};
+
+const INVOKE_AGENT: Tool = Tool {
+    name: "invoke_agent",
+    class: Tools::Agent,
+    common_names: &["Agent", "Task"],
+    read: |input, _| Action::Agent {
+        prompt: text(input, "prompt"),
+        name: "",
+        kind: text(input, "agent_name"),
+    },
+    rewrite: Some(wire::replace_prompt),
+    sample: |_, prompt| json!({ "agent_name": "generalist", "prompt": prompt }),
 };

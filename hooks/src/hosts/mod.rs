@@ -27,6 +27,8 @@ pub struct Dialect {
     pub events: &'static [(EventKind, &'static str)],
     /// The events at which context reaches the model.
     pub context_at: &'static [EventKind],
+    /// The only triggers at which the compaction event means that one took place; empty for all.
+    pub compaction_triggers: &'static [&'static str],
     pub tools: &'static [Tool],
     pub budget: Budget,
     pub can: Abilities,
@@ -38,6 +40,8 @@ pub struct Dialect {
     pub process_variable: Option<&'static str>,
     /// Who serves the model, where the host lets that be known.
     pub provider: fn(&Env) -> Option<&'static str>,
+    /// The key under which a reply holds a tool's changed input.
+    rewrite_key: &'static str,
     /// Puts a verdict other than a rewrite into a reply.
     decide: fn(&Verdict, &mut Value),
 }
@@ -60,6 +64,8 @@ pub struct Tool {
     pub common_names: &'static [&'static str],
     /// Reads the tool's input; relative paths start from the given folder.
     read: for<'a> fn(&'a Value, &Path) -> Action<'a>,
+    /// Replaces the command or prompt in an input, for the tools that have one.
+    rewrite: Option<fn(&mut Value, &str)>,
     /// Writes an input for this tool from a path and a text, to try hooks without the host.
     pub sample: fn(&str, &str) -> Value,
 }

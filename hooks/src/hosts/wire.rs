@@ -20,6 +20,9 @@ impl Dialect {
         let kind = payload["hook_event_name"]
             .as_str()
             .map_or(Some(assumed), |name| self.event_kind(name))?;
+        if self.is_false_alarm(kind, payload) {
+            return None;
+        }
         let cwd = normalize(&env.cwd.join(text(payload, "cwd")));
         let session_id = text(payload, "session_id");
         Some(Event {
@@ -52,7 +55,7 @@ impl Dialect {
             reply["hookSpecificOutput"]["additionalContext"] = context.as_str().into();
         }
         if let Some(input) = &outcome.input {
-            reply["hookSpecificOutput"]["updatedInput"] = input.clone();
+            reply["hookSpecificOutput"][self.rewrite_key] = input.clone();
         }
         if !outcome.watch.is_empty() {
             reply["hookSpecificOutput"]["watchPaths"] = outcome.watch.clone().into();
@@ -64,11 +67,9 @@ impl Dialect {
         match (&outcome.verdict, &event.tool) {
             (Some(Verdict::Rewrite(text)), Some(tool)) => {
                 // The host replaces the whole input, so every other field is sent back.
-                let mut input = tool.input.as_object()?.clone();
-                let key =
-                    if matches!(tool.action, Action::Shell { .. }) { "command" } else { "prompt" };
-                input.insert(key.into(), text.as_str().into());
-                reply["hookSpecificOutput"]["updatedInput"] = input.into();
+                let mut input = Value::Object(tool.input.as_object()?.clone());
+                self.known_tool(tool.name)?.rewrite?(&mut input, text);
+                reply["hookSpecificOutput"][self.rewrite_key] = input;
             }
             (Some(verdict), _) => (self.decide)(verdict, &mut reply),
             (None, _) => {}
@@ -79,8 +80,26 @@ impl Dialect {
         (!reply.is_null()).then_some(reply)
     }
 
+    /// Whether the event only bears the name of `kind`.
+    fn is_false_alarm(&self, kind: EventKind, payload: &Value) -> bool {
+        match kind {
+            // A sub-agent's brief, under its parent's session id: what is given once in a session
+            // would go to the sub-agent and never reach the lead.
+            EventKind::UserPromptSubmit => payload["agent_id"].is_string(),
+            EventKind::PostCompact => {
+                let real = self.compaction_triggers;
+                !real.is_empty() && !real.contains(&text(payload, "trigger"))
+            }
+            _ => false,
+        }
+    }
+
+    fn known_tool(&self, name: &str) -> Option<&Tool> {
+        self.tools.iter().find(|tool| tool.name == name)
+    }
+
     fn tool<'a>(&self, name: &'a str, input: &'a Value, cwd: &Path) -> ToolCall<'a> {
-        let known = self.tools.iter().find(|tool| tool.name == name);
+        let known = self.known_tool(name);
         let action = known.map_or(Action::Other, |tool| (tool.read)(input, cwd));
         ToolCall { name, common_names: known.map_or(&[], |tool| tool.common_names), input, action }
     }
@@ -101,6 +120,7 @@ pub const fn shell_tool(name: &'static str) -> Tool {
         class: Tools::Shell,
         common_names: &["Bash"],
         read: |input, _| Action::Shell { command: text(input, "command") },
+        rewrite: Some(|input, command| input["command"] = command.into()),
         sample: |_, command| json!({ "command": command }),
     }
 }
@@ -113,6 +133,7 @@ pub const fn write_tool(name: &'static str) -> Tool {
         read: |input, cwd| {
             Action::Edit(vec![edit(cwd, text(input, "file_path"), None, text(input, "content"))])
         },
+        rewrite: None,
         sample: |path, content| json!({ "file_path": path, "content": content }),
     }
 }
@@ -126,6 +147,7 @@ pub const fn replace_tool(name: &'static str) -> Tool {
             let (old, new) = (text(input, "old_string"), text(input, "new_string"));
             Action::Edit(vec![edit(cwd, text(input, "file_path"), Some(old), new)])
         },
+        rewrite: None,
         sample: |path, new| json!({ "file_path": path, "old_string": "", "new_string": new }),
     }
 }
@@ -136,8 +158,13 @@ pub const fn read_tool(name: &'static str) -> Tool {
         class: Tools::Any,
         common_names: &["Read"],
         read: |_, _| Action::Other,
+        rewrite: None,
         sample: |path, _| json!({ "file_path": path }),
     }
+}
+
+pub fn replace_prompt(input: &mut Value, prompt: &str) {
+    input["prompt"] = prompt.into();
 }
 
 /// Verdicts as Claude Code words them, and Codex after it.
