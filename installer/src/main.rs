@@ -1,6 +1,18 @@
 //! `ccg-install`: the command line, and the one place that turns an error into an exit code.
 
+mod apply;
+mod choices;
 mod commands;
+mod disk;
+mod doctor;
+mod finding;
+mod generation;
+mod lifecycle;
+mod plan;
+mod receipt;
+mod registration;
+mod settings;
+mod survey;
 mod terminal;
 
 use anyhow::Result;
@@ -11,6 +23,9 @@ use ccg_hooks::project::Project;
 use clap::Parser;
 use std::process::ExitCode;
 use terminal::Terminal;
+
+/// What a shell reports for a program that Ctrl-C ended.
+const INTERRUPTED: u8 = 130;
 
 /// All that a command may know of the process it runs in.
 pub struct App {
@@ -28,6 +43,12 @@ impl App {
     pub fn project(&self) -> Project {
         Project::find(&self.env.cwd, &self.places, &self.config().unwrap_or_default())
     }
+
+    /// Where hosts look for a project's settings.
+    pub fn project_root(&self) -> std::path::PathBuf {
+        let project = self.project();
+        project.checkout.unwrap_or(project.root)
+    }
 }
 
 fn main() -> ExitCode {
@@ -36,6 +57,6 @@ fn main() -> ExitCode {
     let run = || cli.run(&App { places: Places::of(&env)?, env, terminal });
     run().unwrap_or_else(|error| {
         terminal.error(&error);
-        ExitCode::FAILURE
+        if error.is::<apply::Interrupted>() { INTERRUPTED.into() } else { ExitCode::FAILURE }
     })
 }

@@ -77,7 +77,26 @@ impl Terminal {
             bail!("nothing was changed: there is no terminal to ask in. Add --yes to go ahead");
         }
         let prompt = dialoguer::Confirm::new().with_prompt(question).default(true);
-        Ok(prompt.interact_opt()? == Some(true))
+        Ok(answer(|| prompt.interact_opt())? == Some(true))
+    }
+
+    /// A list of boxes to tick, each a name, a description and its first state. `None` on Esc.
+    pub fn pick(self, title: &str, rows: &[(&str, String, bool)]) -> Result<Option<Vec<String>>> {
+        let names = rows.iter().map(|(name, ..)| name.len()).max().unwrap_or(0);
+        // A row that wraps would break the redrawing.
+        let room = self.width.unwrap_or(80).saturating_sub("> [x]  ".len()).max(names);
+        let items = rows.iter().map(|(name, about, is_ticked)| {
+            (
+                console::truncate_str(&format!("{name:names$}  {about}"), room, "…").into_owned(),
+                *is_ticked,
+            )
+        });
+        let prompt =
+            dialoguer::MultiSelect::new().with_prompt(title).items_checked(items).report(false);
+        let Some(ticked) = answer(|| prompt.interact_opt())? else { return Ok(None) };
+        let chosen: Vec<_> = ticked.into_iter().map(|row| rows[row].0.to_owned()).collect();
+        self.say(format!("{title}: {}", chosen.join(", ")));
+        Ok(Some(chosen))
     }
 
     fn wrap(self, text: &str) -> String {
@@ -92,5 +111,25 @@ impl Terminal {
             textwrap::fill(line, options)
         };
         text.split('\n').map(wrap_line).collect::<Vec<_>>().join("\n")
+    }
+}
+
+fn answer<T>(ask: impl FnOnce() -> dialoguer::Result<T>) -> Result<T> {
+    crate::apply::catch_interrupts();
+    ask().map_err(|dialoguer::Error::IO(error)| {
+        show_cursor();
+        match error.kind() {
+            std::io::ErrorKind::Interrupted => {
+                anyhow::Error::new(crate::apply::Interrupted).context("nothing was changed")
+            }
+            _ => error.into(),
+        }
+    })
+}
+
+/// Prompts hide it.
+pub fn show_cursor() {
+    if std::io::stderr().is_terminal() {
+        let _ = Term::stderr().show_cursor();
     }
 }

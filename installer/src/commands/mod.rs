@@ -1,9 +1,14 @@
 //! The command line: one module for each verb.
 
 mod hooks_test;
+mod install;
+mod picker;
+mod rollback;
 mod route;
+pub mod switch;
 mod task;
 mod trust;
+mod uninstall;
 mod upgrade;
 
 use crate::App;
@@ -13,16 +18,24 @@ use std::process::ExitCode;
 
 /// Installs native hooks that keep coding agents oriented
 #[derive(Parser)]
-#[command(name = "ccg-install", version)]
+#[command(name = "ccg-install", version, args_conflicts_with_subcommands = true)]
 pub struct Cli {
     #[command(subcommand)]
-    verb: Verb,
+    verb: Option<Verb>,
+    #[command(flatten)]
+    install: install::Args,
 }
 
 #[derive(Subcommand)]
 enum Verb {
+    /// Install the hooks, or change the installation (the default)
+    Install(install::Args),
     /// Download a newer release and install it
     Upgrade(upgrade::Args),
+    /// Go back to an earlier generation, offline
+    Rollback(rollback::Args),
+    /// Remove what was installed
+    Uninstall(uninstall::Args),
     /// List, switch, try and import hooks
     #[command(subcommand)]
     Hooks(HooksVerb),
@@ -38,13 +51,22 @@ enum Verb {
 
 #[derive(Subcommand)]
 enum HooksVerb {
+    /// Switch hooks on, and register them
+    Enable(switch::Args),
+    /// Switch hooks off, and unregister them
+    Disable(switch::Args),
     /// Run our hooks and your rules on a made-up event
     Test(hooks_test::Args),
 }
 
 impl Cli {
     pub fn run(self, app: &App) -> Result<ExitCode> {
-        match self.verb {
+        match self.verb.unwrap_or(Verb::Install(self.install)) {
+            Verb::Install(args) => install::run(app, args),
+            Verb::Rollback(args) => rollback::run(app, args),
+            Verb::Uninstall(args) => uninstall::run(app, args),
+            Verb::Hooks(HooksVerb::Enable(args)) => switch::run(app, args, true),
+            Verb::Hooks(HooksVerb::Disable(args)) => switch::run(app, args, false),
             Verb::Upgrade(args) => upgrade::run(app, args),
             Verb::Hooks(HooksVerb::Test(args)) => hooks_test::run(app, args),
             Verb::Route(args) => route::run(app, args),

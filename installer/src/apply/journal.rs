@@ -1,0 +1,177 @@
+//! The on-disk record of a change in progress. Its file's name is its phase, so a rename moves it on.
+
+use crate::disk::{Hash, real_path};
+use crate::plan::{Change, Kind};
+use anyhow::{Context, Result, ensure};
+use ccg_hooks::files;
+use ccg_hooks::places::Places;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeSet;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+const VERSION: u32 = 1;
+
+pub struct Journal {
+    folder: PathBuf,
+    pub phase: Phase,
+    pub entries: Vec<Entry>,
+}
+
+/// What recovery has to do.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Phase {
+    Undo,
+    /// All is staged, so either way is open.
+    Switch,
+    Clean,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Stored {
+    version: u32,
+    entries: Vec<Entry>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Entry {
+    /// With links resolved.
+    pub path: PathBuf,
+    pub step: Step,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Step {
+    CreateFolder,
+    /// `None` stands for no file.
+    File {
+        before: Option<Hash>,
+        after: Option<Hash>,
+    },
+    RemoveFolder,
+    Discard,
+}
+
+impl Entry {
+    pub fn of(change: &Change) -> Self {
+        let step = match &change.kind {
+            Kind::CreateFolder { .. } => Step::CreateFolder,
+            Kind::Write(write) => {
+                Step::File { before: write.before.clone(), after: Some(write.content.hash.clone()) }
+            }
+            Kind::Remove { before } => Step::File { before: Some(before.clone()), after: None },
+            Kind::RemoveFolder => Step::RemoveFolder,
+            Kind::Discard => return Self { path: change.path.clone(), step: Step::Discard },
+        };
+        Self { path: real_path(&change.path), step }
+    }
+
+    /// Where the new file waits.
+    pub fn staged(&self) -> PathBuf {
+        self.beside("new")
+    }
+
+    /// Where the old file is kept.
+    pub fn retired(&self) -> PathBuf {
+        self.beside("old")
+    }
+
+    fn beside(&self, which: &str) -> PathBuf {
+        self.path.with_file_name(format!(
+            ".{}.ccg-{which}",
+            self.path.file_name().unwrap_or_default().display()
+        ))
+    }
+}
+
+impl Phase {
+    fn file_name(self) -> &'static str {
+        match self {
+            Self::Undo => "undo.json",
+            Self::Switch => "switch.json",
+            Self::Clean => "clean.json",
+        }
+    }
+}
+
+pub fn folder(places: &Places) -> PathBuf {
+    places.data.join("journal")
+}
+
+impl Journal {
+    pub fn begin(places: &Places, entries: Vec<Entry>) -> Result<Self> {
+        let stored = Stored { version: VERSION, entries };
+        let bytes = serde_json::to_vec(&stored)?;
+        let journal = Self { folder: folder(places), phase: Phase::Undo, entries: stored.entries };
+        let draft = journal.folder.join("draft");
+        let write = || {
+            let mut file = files::open_private(&draft)?;
+            file.write_all(&bytes)?;
+            file.sync_all()?;
+            std::fs::rename(&draft, journal.folder.join(Phase::Undo.file_name()))?;
+            sync_folder(&journal.folder)
+        };
+        if let Err(error) = write() {
+            journal.end()?;
+            return Err(error).with_context(|| {
+                format!("nothing was changed: cannot write in {}", places.data.display())
+            });
+        }
+        Ok(journal)
+    }
+
+    pub fn find(places: &Places) -> Option<Phase> {
+        [Phase::Undo, Phase::Switch, Phase::Clean]
+            .into_iter()
+            .find(|phase| folder(places).join(phase.file_name()).exists())
+    }
+
+    pub fn load(places: &Places) -> Result<Option<Self>> {
+        let folder = folder(places);
+        let Some(phase) = Self::find(places) else {
+            // A run that died before its journal was whole had changed nothing.
+            return Self { folder, phase: Phase::Undo, entries: Vec::new() }.end().map(|()| None);
+        };
+        let path = folder.join(phase.file_name());
+        let stored: Stored = serde_json::from_slice(&fs_err::read(&path)?).with_context(|| {
+            format!("{} is damaged; delete it, then run `ccg-install doctor --fix`", path.display())
+        })?;
+        ensure!(
+            stored.version <= VERSION,
+            "a newer ccg-install was interrupted; run that one again"
+        );
+        Ok(Some(Self { folder, phase, entries: stored.entries }))
+    }
+
+    pub fn enter(&mut self, phase: Phase) -> Result<()> {
+        fs_err::rename(
+            self.folder.join(self.phase.file_name()),
+            self.folder.join(phase.file_name()),
+        )?;
+        self.phase = phase;
+        Ok(sync_folder(&self.folder)?)
+    }
+
+    /// Makes the names in every folder that the entries touch survive a power cut.
+    pub fn sync(&self) -> Result<()> {
+        let folders: BTreeSet<_> =
+            self.entries.iter().filter_map(|entry| entry.path.parent()).collect();
+        folders.into_iter().try_for_each(|folder| {
+            sync_folder(folder).with_context(|| format!("cannot sync {}", folder.display()))
+        })
+    }
+
+    pub fn end(self) -> Result<()> {
+        for name in ["draft", self.phase.file_name()] {
+            files::if_exists(fs_err::remove_file(self.folder.join(name)))?;
+        }
+        let _ = std::fs::remove_dir(self.folder);
+        Ok(())
+    }
+}
+
+/// Windows cannot open a folder, and its renames need no such help.
+fn sync_folder(folder: &Path) -> std::io::Result<()> {
+    if cfg!(unix) { std::fs::File::open(folder)?.sync_all() } else { Ok(()) }
+}

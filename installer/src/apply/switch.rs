@@ -1,0 +1,102 @@
+//! Switching one staged file in, and back out. Neither needs free space, and both can be repeated.
+
+use super::Conflict;
+use super::journal::{Entry, Step};
+use crate::disk::Hash;
+use anyhow::Result;
+use ccg_hooks::files::if_exists;
+use std::path::{Path, PathBuf};
+
+pub fn forward(entry: &Entry) -> Result<()> {
+    let Step::File { before, after } = &entry.step else { return Ok(()) };
+    let (path, retired) = (&entry.path, entry.retired());
+    if before.is_some() && path.exists() {
+        discard(&retired);
+        if after.is_some() && cfg!(unix) {
+            // A second name keeps the old file with no moment at which the first is missing.
+            std::fs::hard_link(path, &retired)
+                .or_else(|_| fs_err::copy(path, &retired).map(drop))?;
+        } else if after.is_some() {
+            fs_err::copy(path, &retired)?;
+        }
+    }
+    // As late as can be: hosts rewrite their settings without taking our lock.
+    if Hash::of_file(path)? != *before {
+        return Err(Conflict(path.clone()).into());
+    }
+    match after {
+        Some(_) => replace(&entry.staged(), path),
+        None => Ok(fs_err::rename(path, retired)?),
+    }
+}
+
+pub fn back(entry: &Entry) -> Result<()> {
+    let Step::File { before, after } = &entry.step else { return Ok(()) };
+    if entry.staged().exists() || Hash::of_file(&entry.path)? != *after {
+        return Ok(());
+    }
+    match before {
+        Some(_) if entry.retired().exists() => replace(&entry.retired(), &entry.path),
+        Some(_) => Ok(()),
+        None => Ok(fs_err::remove_file(&entry.path)?),
+    }
+}
+
+/// Whether our file went in and somebody has changed it since.
+pub fn is_edited_since(entry: &Entry) -> bool {
+    let Step::File { after: after @ Some(_), .. } = &entry.step else { return false };
+    !entry.staged().exists() && Hash::of_file(&entry.path).is_ok_and(|now| now != *after)
+}
+
+/// Switches in what is still waiting, except over files that others have changed.
+pub fn finish(entries: &[Entry]) -> Result<()> {
+    let is_waiting = |entry: &&Entry| match &entry.step {
+        Step::File { after: Some(_), .. } => entry.staged().exists(),
+        _ => entry.path.exists(),
+    };
+    for entry in entries.iter().filter(is_waiting) {
+        forward(entry).or_else(|error| if error.is::<Conflict>() { Ok(()) } else { Err(error) })?;
+    }
+    Ok(())
+}
+
+/// Clears what an entry leaves behind, and notes a folder that should go if it is empty.
+pub fn clean(entry: &Entry, is_finished: bool, empty_folders: &mut Vec<PathBuf>) {
+    match (&entry.step, is_finished) {
+        (Step::File { .. }, _) => {
+            [entry.staged(), entry.retired()].iter().for_each(|path| discard(path))
+        }
+        (Step::Discard, true) => drop(std::fs::remove_dir_all(&entry.path)),
+        (Step::RemoveFolder, true) | (Step::CreateFolder, false) => {
+            empty_folders.push(entry.path.clone())
+        }
+        _ => {}
+    }
+}
+
+#[cfg(unix)]
+fn replace(new: &Path, path: &Path) -> Result<()> {
+    Ok(fs_err::rename(new, path)?)
+}
+
+/// Windows will not replace a program that is running, but will let it be moved.
+#[cfg(windows)]
+fn replace(new: &Path, path: &Path) -> Result<()> {
+    if std::fs::rename(new, path).is_err() {
+        let aside = path.with_extension(format!("{}.ccg-running", std::process::id()));
+        fs_err::rename(path, &aside)?;
+        fs_err::rename(new, path).inspect_err(|_| drop(std::fs::rename(&aside, path)))?;
+        discard(&aside);
+    }
+    Ok(())
+}
+
+/// A leftover that will not go is litter, not a failure.
+fn discard(path: &Path) {
+    let _failure = if_exists(std::fs::remove_file(path)).err();
+    // A program that is running can be deleted only after it ends.
+    #[cfg(windows)]
+    if _failure.is_some() {
+        let _ = self_replace::self_delete_at(path);
+    }
+}

@@ -1,0 +1,183 @@
+//! `ccg-install [install]`
+
+use super::picker;
+use crate::App;
+use crate::disk::Disk;
+use crate::generation::{self, Generation};
+use crate::lifecycle::{self, Consent, Done};
+use crate::plan::{Desired, Plan};
+use crate::receipt::{Receipt, Target};
+use crate::registration::{self, DEFAULT_HOST, Host, Scope};
+use anyhow::{Result, bail};
+use ccg_hooks::catalog::{self, HOOKS};
+use std::process::ExitCode;
+
+#[derive(Default, clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    consent: Consent,
+    /// Add these hosts: claude, codex, gemini, caveman
+    #[arg(long, value_name = "HOST,…", value_delimiter = ',')]
+    host: Vec<String>,
+    /// Have exactly these hooks, or `all`
+    #[arg(long, value_name = "NAME,…", value_delimiter = ',')]
+    hooks: Option<Vec<String>>,
+    /// Register for yourself (the default), or in this project's shared settings
+    #[arg(long)]
+    scope: Option<Scope>,
+    /// Install even if a newer version is installed
+    #[arg(long)]
+    downgrade: bool,
+    /// Move what is installed to this build and add nothing, as `upgrade` needs
+    #[arg(long, hide = true)]
+    refresh: bool,
+}
+
+/// What flags and prompts said; `None` leaves the saved choice.
+#[derive(Default)]
+pub struct Wishes {
+    pub hosts: Option<Vec<String>>,
+    /// Whether hosts that are not named go, as when they are unticked.
+    pub drops_other_hosts: bool,
+    pub hooks: Option<Vec<String>>,
+}
+
+pub fn run(app: &App, args: Args) -> Result<ExitCode> {
+    let mut wishes = wishes_of(&args)?;
+    let Consent { yes, dry_run } = args.consent;
+    if app.terminal.is_interactive
+        && !(yes || dry_run || args.refresh)
+        && !picker::ask(app, &mut wishes)?
+    {
+        app.terminal.say("Nothing was changed.");
+        return Ok(ExitCode::FAILURE);
+    }
+    let done = lifecycle::converge(app, args.consent, |receipt, disk| {
+        desire(app, &args, &wishes, receipt, disk)
+    })?;
+    if let Done::Applied(plan) | Done::Unchanged(plan) = &done {
+        let hosts: Result<Vec<_>> =
+            plan.receipt.hosts().iter().map(|name| Ok(registration::find(name)?.title())).collect();
+        let what = format!("ccg {} for {}", env!("CARGO_PKG_VERSION"), hosts?.join(", "));
+        done.report(
+            app,
+            &format!("Installed {what}."),
+            &format!("Already installed: {what}. Nothing was changed."),
+        );
+        advise(app, plan, matches!(done, Done::Applied(_)));
+    }
+    Ok(done.exit_code(args.consent))
+}
+
+fn wishes_of(args: &Args) -> Result<Wishes> {
+    let hosts: Result<Vec<_>> =
+        args.host.iter().map(|name| Ok(registration::find(name)?.name().to_owned())).collect();
+    let hooks = args.hooks.as_ref().map(|names| {
+        if names.iter().any(|name| name.eq_ignore_ascii_case("all")) {
+            return Ok(HOOKS.iter().map(|hook| hook.name.to_owned()).collect());
+        }
+        names.iter().map(|name| Ok(catalog::find(name)?.name.to_owned())).collect::<Result<_>>()
+    });
+    Ok(Wishes {
+        hosts: Some(hosts?).filter(|hosts| !hosts.is_empty()),
+        drops_other_hosts: false,
+        hooks: hooks.transpose()?,
+    })
+}
+
+fn desire(
+    app: &App,
+    args: &Args,
+    wishes: &Wishes,
+    receipt: &Receipt,
+    disk: &Disk,
+) -> Result<Desired> {
+    let generation = Generation::running(app, receipt, disk)?;
+    let release = &generation.manifest.release;
+    if let Some(active) = receipt.generation.as_deref().and_then(generation::release_of)
+        && active > *release
+        && !args.downgrade
+    {
+        bail!(
+            "{active} is installed, and this installer is {release}. To go back on purpose, add --downgrade"
+        );
+    }
+    let mut choices = crate::choices::Choices::load(&app.places, disk)?;
+    if let Some(hooks) = &wishes.hooks {
+        choices.choose_hooks(&generation.manifest, hooks)?;
+    }
+    let mut desired = Desired { is_newest: true, ..Desired::on(generation, app, receipt, disk)? };
+    if args.refresh && receipt.generation.is_some() {
+        return Ok(desired);
+    }
+    let saved = choices.hosts()?.unwrap_or_else(|| receipt.hosts());
+    let hosts = wishes.hosts.clone().unwrap_or(if saved.is_empty() {
+        vec![DEFAULT_HOST.name().into()]
+    } else {
+        saved
+    });
+    if wishes.hosts.is_none() || wishes.drops_other_hosts {
+        desired.targets.retain(|target| hosts.contains(&target.host));
+    }
+    for name in &hosts {
+        // Someone who has only ever chosen project scope is not given user scope unasked.
+        let mut known = desired.targets.iter().filter(|target| target.host == *name).peekable();
+        let is_project_only =
+            known.peek().is_some() && known.all(|target| target.scope == Scope::Project);
+        let target = target(app, registration::find(name)?, args.scope.unwrap_or(Scope::User));
+        if !(is_project_only && args.scope.is_none() || desired.targets.contains(&target)) {
+            desired.targets.push(target);
+        }
+    }
+    choices.choose_hosts(&Receipt::hosts_of(&desired.targets))?;
+    Ok(Desired { choices: Some(choices), cargo_installer: lifecycle::cargo_owned(app), ..desired })
+}
+
+/// Where `host` would be registered from here, with this environment.
+pub fn target(app: &App, host: &Host, scope: Scope) -> Target {
+    let settings = match scope {
+        Scope::User => (host.user_file)(app),
+        _ => app.project_root().join(host.project_file).components().collect(),
+    };
+    Target { host: host.name().into(), scope, settings, profile: app.places.claude_dir.clone() }
+}
+
+fn advise(app: &App, plan: &Plan, is_new: bool) {
+    let say = |line: String| app.terminal.say(format!("  - {line}"));
+    say(format!(
+        "Hooks: {}",
+        if plan.hooks.is_empty() { "none".into() } else { plan.hooks.join(", ") }
+    ));
+    for finding in crate::doctor::obstacles(app, &plan.receipt.targets) {
+        if !finding.remedy.as_ref().is_some_and(|remedy| is_new && plan.next_steps.contains(remedy))
+        {
+            say(format!("Note that {}. {}", finding.message, finding.remedy.unwrap_or_default()));
+        }
+    }
+    let installer =
+        plan.receipt.cargo_installer.clone().unwrap_or_else(|| app.places.installer_binary());
+    let folder = installer.parent().unwrap_or(&installer);
+    let is_on_path =
+        app.env.search_path().any(|dir| same_file::is_same_file(dir, folder).unwrap_or(false));
+    if !is_on_path {
+        say(format!(
+            "{} is not on your PATH. Add it, or run ccg-install by its full path.",
+            app.places.show(folder)
+        ));
+    }
+    if is_new {
+        say("Check it: ccg-install doctor".into());
+        let has_commands = plan
+            .receipt
+            .targets
+            .iter()
+            .any(|target| target.host().is_ok_and(|host| host.has_commands));
+        say(if has_commands {
+            "Try it: start Claude Code in a project and type /ccg:task and what you want done"
+                .into()
+        } else {
+            "Try it: run ccg-install task new \"TITLE\" in a project, then start your agent there"
+                .into()
+        });
+    }
+}

@@ -1,0 +1,59 @@
+//! The questions of a guided install. They start from the saved choices.
+
+use super::install::Wishes;
+use crate::App;
+use crate::choices::Choices;
+use crate::disk::Disk;
+use crate::receipt::Receipt;
+use crate::registration::{DEFAULT_HOST, HOSTS};
+use anyhow::Result;
+use ccg_hooks::catalog::HOOKS;
+
+/// Fills in what the flags left open. False if the user backs out.
+pub fn ask(app: &App, wishes: &mut Wishes) -> Result<bool> {
+    let disk = Disk::default();
+    let (receipt, choices) =
+        (Receipt::load(&app.places, &disk)?, Choices::load(&app.places, &disk)?);
+    app.terminal.heading(format!("ccg-install {}", env!("CARGO_PKG_VERSION")));
+    app.terminal.say("Arrows move, Space ticks, Enter goes on, Esc leaves. You will see the plan before anything changes.\n");
+    if wishes.hosts.is_none() {
+        let saved = choices.hosts()?.unwrap_or_else(|| receipt.hosts());
+        let found = HOSTS.map(|host| host.is_present(app));
+        let is_ticked = |name: &str, is_found: bool| match &saved[..] {
+            [] => is_found || name == DEFAULT_HOST.name() && !found.contains(&true),
+            saved => saved.iter().any(|known| known == name),
+        };
+        let rows = HOSTS.iter().zip(found).map(|(host, is_found)| {
+            let place = app.places.show(&(host.user_file)(app));
+            let about = if is_found {
+                format!("{}, found: {place}", host.title())
+            } else {
+                format!("{}, not found", host.title())
+            };
+            (host.name(), about, is_ticked(host.name(), is_found))
+        });
+        let Some(hosts) = app
+            .terminal
+            .pick("Agents", &rows.collect::<Vec<_>>())?
+            .filter(|hosts| !hosts.is_empty())
+        else {
+            return Ok(false);
+        };
+        (wishes.hosts, wishes.drops_other_hosts) = (Some(hosts), true);
+    }
+    if wishes.hooks.is_none() {
+        let has_channel =
+            app.env.text("CAUCUS_CHANNEL").is_some() || choices.config().caucus.channel.is_some();
+        let rows = HOOKS.each_ref().map(|hook| {
+            let is_suggested = hook.default || hook.name == "caucus" && has_channel;
+            (
+                hook.name,
+                hook.summary.to_owned(),
+                choices.config().switch(hook.name).unwrap_or(is_suggested),
+            )
+        });
+        wishes.hooks = app.terminal.pick("Hooks", &rows)?;
+    }
+    app.terminal.print("");
+    Ok(wishes.hooks.is_some())
+}

@@ -1,0 +1,74 @@
+//! `ccg-install rollback`
+
+use crate::App;
+use crate::disk::Disk;
+use crate::generation::{self, Generation};
+use crate::lifecycle::{self, Consent, Done};
+use crate::plan::Desired;
+use crate::receipt::Receipt;
+use anyhow::{Context, Result};
+use std::process::ExitCode;
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    consent: Consent,
+    /// A version, or a generation as --list shows it
+    #[arg(long, value_name = "VERSION")]
+    to: Option<String>,
+    /// Show the stored generations
+    #[arg(long, conflicts_with = "to")]
+    list: bool,
+}
+
+pub fn run(app: &App, args: Args) -> Result<ExitCode> {
+    if args.list {
+        return list(app);
+    }
+    let done = lifecycle::converge(app, args.consent, |receipt, disk| {
+        let id = choose(receipt, args.to.as_deref())?;
+        Desired::on(Generation::stored(app, id, receipt, disk)?, app, receipt, disk)
+    })?;
+    if let Done::Applied(plan) | Done::Unchanged(plan) = &done {
+        let id = plan.receipt.active()?;
+        done.report(app, &format!("Rolled back to {id}."), &format!("Already on {id}."));
+    }
+    Ok(done.exit_code(args.consent))
+}
+
+fn choose<'a>(receipt: &'a Receipt, to: Option<&str>) -> Result<&'a String> {
+    let active = receipt.active()?;
+    let mut newest_first = receipt.history.iter().rev();
+    let Some(to) = to.map(|to| to.trim_start_matches('v')) else {
+        let mut older = newest_first.skip_while(|&id| id != active);
+        return older
+            .nth(1)
+            .with_context(|| format!("no generation older than {active} is stored"));
+    };
+    let is_named = |id: &&String| {
+        *id == to || generation::release_of(id).is_some_and(|release| release.to_string() == to)
+    };
+    newest_first.find(is_named).with_context(|| {
+        format!(
+            "{to} is not stored; these are: {}. `ccg-install upgrade --to {to}` can download it",
+            receipt.history.join(", ")
+        )
+    })
+}
+
+fn list(app: &App) -> Result<ExitCode> {
+    let receipt = Receipt::load(&app.places, &Disk::default())?;
+    let active = receipt.active()?;
+    let row = |id: &String| {
+        let stored = generation::folder(&app.places, id)
+            .join(generation::MANIFEST)
+            .metadata()
+            .and_then(|file| file.modified());
+        let time = stored.ok().and_then(|time| jiff::Timestamp::try_from(time).ok());
+        let when =
+            time.map_or("damaged".into(), |time| time.strftime("installed %F %R UTC").to_string());
+        vec![id.clone(), when, if id == active { "active".into() } else { String::new() }]
+    };
+    app.terminal.table("", &receipt.history.iter().rev().map(row).collect::<Vec<_>>());
+    Ok(ExitCode::SUCCESS)
+}

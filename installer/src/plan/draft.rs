@@ -1,0 +1,153 @@
+//! A plan while it is being drawn up, and the folders and receipt that finish it.
+
+use super::{Change, Kind, Mode, Plan, Write};
+use crate::App;
+use crate::disk::{Content, Disk, real_path};
+use crate::receipt::Receipt;
+use anyhow::Result;
+use std::collections::HashSet;
+use std::path::Path;
+
+pub struct Draft<'a> {
+    pub app: &'a App,
+    pub disk: &'a Disk,
+    /// The receipt as it is; `plan.receipt` is the one to come.
+    pub old: &'a Receipt,
+    pub plan: Plan,
+}
+
+impl<'a> Draft<'a> {
+    pub fn new(app: &'a App, disk: &'a Disk, old: &'a Receipt) -> Self {
+        Self { app, disk, old, plan: Plan { receipt: old.clone(), ..Plan::default() } }
+    }
+
+    pub fn show(&self, path: &Path) -> String {
+        self.app.places.show(path)
+    }
+
+    pub fn note(&mut self, note: String) {
+        if !self.plan.notes.contains(&note) {
+            self.plan.notes.push(note);
+        }
+    }
+
+    /// Plans a write, unless the file is already so.
+    pub fn write(
+        &mut self,
+        path: &Path,
+        content: Content,
+        mode: Mode,
+    ) -> Result<Option<&mut Write>> {
+        let before = self.disk.hash(path)?;
+        let is_usable = mode != Mode::Program || ccg_hooks::files::is_executable(path);
+        if before.as_ref() == Some(&content.hash) && is_usable {
+            return Ok(None);
+        }
+        self.create_folders(path.parent().unwrap_or(path));
+        self.push(
+            path,
+            Kind::Write(Write { content, before, mode, must_answer: None, by_hand: None }),
+        );
+        Ok(self.plan.changes.last_mut().and_then(|change| match &mut change.kind {
+            Kind::Write(write) => Some(write),
+            _ => None,
+        }))
+    }
+
+    pub fn remove(&mut self, path: &Path) -> Result<()> {
+        if let Some(before) = self.disk.hash(path)? {
+            self.push(path, Kind::Remove { before });
+        }
+        Ok(())
+    }
+
+    pub fn finish(mut self, purge: bool) -> Result<Plan> {
+        let places = &self.app.places;
+        let mut last = Vec::new();
+        if self.plan.receipt.generation.is_some() {
+            self.create_folders(&places.state());
+        } else if places.state().is_dir() && self.owns(&places.state()) {
+            last.push(Change { path: places.state(), kind: Kind::Discard });
+        }
+        let next = &self.plan.receipt;
+        // While backups or config stay, so does the record that lets a later purge clear up.
+        let has_leftovers =
+            !next.backups.is_empty() || places.config_file().exists() && !next.folders.is_empty();
+        let is_needed = next.generation.is_some() || has_leftovers && !purge;
+        if !is_needed {
+            self.remove(&places.receipt())?;
+        }
+        self.remove_folders(&mut last, is_needed);
+        if is_needed {
+            self.write(
+                &places.receipt(),
+                Content::of(self.plan.receipt.to_bytes(places)?),
+                Mode::Private,
+            )?;
+        }
+        self.plan.changes.append(&mut last);
+        Ok(self.plan)
+    }
+
+    /// A `CCG_HOME` of the user's choosing may have held folders of these names before.
+    fn owns(&self, folder: &Path) -> bool {
+        self.old.folders.contains(folder)
+            || self.app.env.path("CCG_HOME").is_none() && folder.starts_with(&self.app.places.data)
+    }
+
+    fn create_folders(&mut self, folder: &Path) {
+        let missing: Vec<_> =
+            folder.ancestors().take_while(|dir| dir.symlink_metadata().is_err()).collect();
+        for &dir in missing.iter().rev() {
+            let is_planned = self.plan.changes.iter().any(|change| change.path == dir);
+            if !is_planned {
+                self.plan.receipt.folders.insert(dir.to_owned());
+                self.push(
+                    dir,
+                    Kind::CreateFolder { is_private: dir.starts_with(&self.app.places.data) },
+                );
+            }
+        }
+    }
+
+    /// Deepest first, each folder that we made and that nothing will be left in.
+    fn remove_folders(&mut self, last: &mut Vec<Change>, keeps_receipt: bool) {
+        let places = &self.app.places;
+        let removals =
+            self.plan.changes.iter().filter(|change| matches!(change.kind, Kind::Remove { .. }));
+        let mut going: HashSet<_> =
+            removals.chain(&*last).map(|change| real_path(&change.path)).collect();
+        let mut ours = self.plan.receipt.folders.clone();
+        if !keeps_receipt {
+            going.insert(real_path(&crate::apply::lock_file(places)));
+            ours.extend(self.owns(&places.data).then(|| places.data.clone()));
+        }
+        let is_installed = self.plan.receipt.generation.is_some();
+        for folder in
+            ours.iter().rev().filter(|&folder| !(is_installed && *folder == places.state()))
+        {
+            let real = real_path(folder);
+            let is_filled = self.plan.changes.iter().any(|change| {
+                matches!(change.kind, Kind::Write(_) | Kind::CreateFolder { .. })
+                    && change.path.starts_with(folder)
+            });
+            let will_be_empty = real
+                .read_dir()
+                .into_iter()
+                .flatten()
+                .flatten()
+                .all(|entry| going.contains(&entry.path()));
+            if is_filled || folder.is_symlink() || !will_be_empty {
+                continue;
+            }
+            self.plan.receipt.folders.remove(folder);
+            if folder.is_dir() && going.insert(real) {
+                last.push(Change { path: folder.clone(), kind: Kind::RemoveFolder });
+            }
+        }
+    }
+
+    fn push(&mut self, path: &Path, kind: Kind) {
+        self.plan.changes.push(Change { path: path.to_owned(), kind });
+    }
+}

@@ -1,0 +1,184 @@
+//! The files that we lay down whole: binaries, the store, knowledge and slash commands.
+
+use super::{Desired, Draft, Mode, backups};
+use crate::App;
+use crate::disk::{Content, real_path};
+use crate::generation::{self, MANIFEST};
+use crate::registration::command;
+use anyhow::Result;
+use ccg_hooks::places::{domains_in, executable};
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+pub struct Wanted {
+    path: PathBuf,
+    /// Two profiles can be links to one folder.
+    real: PathBuf,
+    content: Content,
+    role: Role,
+}
+
+#[derive(Clone, PartialEq)]
+enum Role {
+    /// What the hook must answer to `--version`.
+    Hook(String),
+    Program,
+    Manifest,
+    Knowledge,
+    Command,
+}
+
+pub fn wanted(app: &App, desired: &Desired) -> Result<Vec<Wanted>> {
+    let Some(generation) = &desired.generation else { return Ok(Vec::new()) };
+    let (places, manifest) = (&app.places, &generation.manifest);
+    let (mut wanted, mut seen) = (Vec::new(), HashSet::new());
+    let mut want = |path: PathBuf, content: Content, role| {
+        let real = real_path(&path);
+        if seen.insert(real.clone()) {
+            wanted.push(Wanted { path, real, content, role });
+        }
+    };
+    let store = generation::folder(places, &manifest.id());
+    want(store.join(executable("ccg-hook")), generation.hook.clone(), Role::Program);
+    want(store.join(executable("ccg-install")), generation.installer.clone(), Role::Program);
+    want(store.join(MANIFEST), generation.stored.clone(), Role::Manifest);
+    want(
+        places.hook_binary(),
+        generation.hook.clone(),
+        Role::Hook(format!("ccg-hook {}", manifest.release)),
+    );
+    let installer = desired.cargo_installer.clone().unwrap_or_else(|| places.installer_binary());
+    if desired.cargo_installer.is_none() {
+        want(installer.clone(), generation.installer.clone(), Role::Program);
+    }
+    let installer = command::quote(&installer, places, true)?;
+    for target in &desired.targets {
+        for (name, text) in &manifest.knowledge {
+            let path = domains_in(&target.profile).join(name).components().collect();
+            want(path, Content::of(&**text), Role::Knowledge);
+        }
+        for (name, text) in
+            manifest.commands.iter().filter(|_| target.host().is_ok_and(|host| host.has_commands))
+        {
+            let text = text.replace("{{ccg-install}}", &installer);
+            want(
+                target.profile.join("commands").join("ccg").join(name),
+                Content::of(text),
+                Role::Command,
+            );
+        }
+    }
+    Ok(wanted)
+}
+
+pub fn lay_down(draft: &mut Draft, wanted: &[Wanted]) -> Result<()> {
+    for Wanted { path, content, role, .. } in wanted {
+        let (current, recorded) = (draft.disk.hash(path)?, draft.old.files.get(path));
+        let is_as_we_left_it = current.is_none()
+            || current.as_ref() == recorded
+            || current.as_ref() == Some(&content.hash);
+        if !is_as_we_left_it {
+            let shown = draft.show(path);
+            match (role, recorded) {
+                (Role::Knowledge | Role::Command, Some(base)) if *base == content.hash => continue,
+                (Role::Knowledge | Role::Command, None)
+                    if *role == Role::Knowledge && is_replaceable(draft, path)? =>
+                {
+                    backups::displace(draft, path)?;
+                }
+                (Role::Knowledge | Role::Command, _) => {
+                    draft.note(format!(
+                        "Your {shown} is kept, though a newer version of it comes with this release. \
+                         To take that one, move yours away and run `ccg-install doctor --fix`."
+                    ));
+                    continue;
+                }
+                (_, None) if !path.starts_with(&draft.app.places.data) => {
+                    backups::displace(draft, path)?
+                }
+                _ => {}
+            }
+        }
+        draft.plan.receipt.files.insert(path.clone(), content.hash.clone());
+        let mode =
+            if matches!(role, Role::Hook(_) | Role::Program) { Mode::Program } else { Mode::Plain };
+        if let (Some(write), Role::Hook(answer)) = (draft.write(path, content.clone(), mode)?, role)
+        {
+            write.must_answer = Some(answer.clone());
+        }
+    }
+    Ok(())
+}
+
+/// The JavaScript CCG's notes were there before us and have no triggers. A user's own stay.
+fn is_replaceable(draft: &Draft, path: &Path) -> Result<bool> {
+    let is_first_time =
+        !draft.old.targets.iter().any(|target| path.starts_with(domains_in(&target.profile)));
+    let bytes = draft.disk.bytes(path)?.unwrap_or_default();
+    Ok(is_first_time
+        && !path.is_symlink()
+        && !ccg_hooks::text::decode(&bytes).contains("\nstrong:"))
+}
+
+pub fn save_choices(draft: &mut Draft, desired: &Desired) -> Result<()> {
+    let path = draft.app.places.config_file();
+    match &desired.choices {
+        Some(choices) if desired.purge && !choices.has_users_writing() && !path.is_symlink() => {
+            draft.remove(&path)?
+        }
+        _ if desired.purge && path.exists() => {
+            draft.note(format!(
+                "{} is kept: it holds comments or settings that you wrote.",
+                draft.show(&path)
+            ));
+        }
+        Some(choices) => {
+            if let Some(text) = choices.changed_text() {
+                draft.write(&path, Content::of(text), Mode::Private)?;
+            }
+        }
+        None => {}
+    }
+    Ok(())
+}
+
+/// Removes what we laid down and no longer want, unless the user has made it their own.
+pub fn remove_others(draft: &mut Draft, wanted: &[Wanted]) -> Result<()> {
+    let places = &draft.app.places;
+    let stores: Vec<_> =
+        draft.plan.receipt.history.iter().map(|id| generation::folder(places, id)).collect();
+    let mut others: Vec<_> = draft.old.files.iter().collect();
+    others.retain(|(path, _)| {
+        !wanted.iter().any(|want| want.path == **path)
+            && !stores.iter().any(|s| path.starts_with(s))
+    });
+    // The installer goes last, so that it is there to finish an interrupted uninstall.
+    others.sort_by_key(|(path, _)| **path == places.installer_binary());
+    let mut handled: HashSet<_> = wanted.iter().map(|want| want.real.clone()).collect();
+    for (path, recorded) in others {
+        draft.plan.receipt.files.remove(path);
+        if !handled.insert(real_path(path)) || generation::is_cargo_owned(path) {
+            continue;
+        }
+        let is_edited =
+            draft.disk.hash(path)?.is_some_and(|current| current != *recorded) || path.is_symlink();
+        let backup = draft.plan.receipt.displaced_files.remove(path);
+        if is_edited && !path.starts_with(&places.data) {
+            draft.note(format!("{} is kept, since you edited it.", draft.show(path)));
+            if let Some(backup) = backup {
+                draft.note(format!(
+                    "The file that was there before us is kept as {}.",
+                    draft.show(&backup)
+                ));
+            }
+        } else if let Some((backup, content)) =
+            backup.and_then(|b| draft.disk.content(&b).ok()?.map(|c| (b, c)))
+        {
+            draft.write(path, content, Mode::Plain)?;
+            draft.remove(&backup)?;
+        } else {
+            draft.remove(path)?;
+        }
+    }
+    Ok(())
+}

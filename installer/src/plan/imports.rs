@@ -1,0 +1,61 @@
+//! The rules-file half of `hooks import`, and of undoing it.
+
+use super::{Desired, Draft, Mode};
+use crate::disk::Content;
+use crate::settings::displaced::Displaced;
+use crate::settings::{Document, handler};
+use anyhow::{Context, Result};
+use std::collections::BTreeSet;
+use std::path::Path;
+
+const NEW_FILE: &[u8] = b"{\n  \"version\": 1\n}\n";
+
+pub fn add_rules(draft: &mut Draft, desired: &Desired) -> Result<()> {
+    let imported = desired.import.as_ref().map(|import| &import.handlers[..]).unwrap_or_default();
+    edit_each(draft, imported, |rules, moved| {
+        let is_there = handler::all(rules).iter().any(|rule| moved.is(rule));
+        if is_there { Ok(()) } else { handler::append_entry(rules, &moved.event, &moved.entry()) }
+    })
+}
+
+/// Handlers that are back in their settings leave the rules, or a later install would run both.
+pub fn take_back(draft: &mut Draft, restored: &[Displaced]) -> Result<()> {
+    edit_each(draft, restored, |rules, moved| {
+        let rule = handler::all(rules).into_iter().find(|rule| moved.is(rule));
+        rule.map_or(Ok(()), |rule| handler::remove(rules, &rule))
+    })
+}
+
+fn edit_each(
+    draft: &mut Draft,
+    moved: &[Displaced],
+    edit: impl Fn(&mut Document, &Displaced) -> Result<()>,
+) -> Result<()> {
+    let paths: BTreeSet<&Path> =
+        moved.iter().filter_map(|handler| handler.moved_to.as_deref()).collect();
+    for path in paths {
+        let mend = format!("mend {} first", draft.show(path));
+        let bytes = draft.disk.bytes(path)?;
+        let before =
+            Document::parse(bytes.as_deref().unwrap_or(NEW_FILE), true).context(mend.clone())?;
+        let mut rules = before.clone();
+        for handler in moved.iter().filter(|handler| handler.moved_to.as_deref() == Some(path)) {
+            edit(&mut rules, handler).context(mend.clone())?;
+        }
+        if rules.value() == before.value() {
+            continue;
+        }
+        let has_only_our_keys = rules
+            .value()
+            .as_object()
+            .into_iter()
+            .flatten()
+            .all(|(key, _)| key == "version" || key == "hooks");
+        if has_only_our_keys && handler::all(&rules).is_empty() && !path.is_symlink() {
+            draft.remove(path)?;
+        } else {
+            draft.write(path, Content::of(rules.to_bytes()), Mode::Private)?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,174 @@
+//! From the state that is wanted and the state that is there, to a list of changes.
+//! Nothing here writes.
+
+mod backups;
+mod draft;
+mod files;
+mod imports;
+mod settings;
+pub mod show;
+
+use crate::choices::Choices;
+use crate::disk::{Content, Disk, Hash};
+use crate::generation::Generation;
+use crate::receipt::{Receipt, Target};
+use crate::settings::displaced::Displaced;
+use crate::{App, registration};
+use anyhow::Result;
+use draft::Draft;
+use std::path::PathBuf;
+
+pub use settings::{parse as parse_settings, wanted as wanted_handlers};
+
+const GENERATIONS_KEPT: usize = 3;
+
+/// Install, reconfigure, upgrade, rollback, repair and uninstall differ only in this.
+pub struct Desired {
+    /// `None` to uninstall.
+    pub generation: Option<Generation>,
+    /// Whether the generation becomes the newest; a rollback leaves the order alone.
+    pub is_newest: bool,
+    pub targets: Vec<Target>,
+    /// `None` only when uninstalling in spite of a config that cannot be read.
+    pub choices: Option<Choices>,
+    pub cargo_installer: Option<PathBuf>,
+    pub import: Option<Import>,
+    pub purge: bool,
+}
+
+/// Handlers to move into a rules file.
+pub struct Import {
+    /// The settings file to take them out of, if a host reads it.
+    pub from: Option<(&'static registration::Host, PathBuf)>,
+    pub handlers: Vec<Displaced>,
+}
+
+#[derive(Default)]
+pub struct Plan {
+    /// In an order at whose every point each registration has its binary.
+    pub changes: Vec<Change>,
+    /// For each settings file that changes: its path, and its handlers before and after.
+    pub diffs: Vec<(PathBuf, String, String)>,
+    pub notes: Vec<String>,
+    /// What the user has to do once the plan is applied.
+    pub next_steps: Vec<String>,
+    /// The hooks that are on afterwards.
+    pub hooks: Vec<String>,
+    pub receipt: Receipt,
+}
+
+pub struct Change {
+    /// As the user knows it; a link stays a link, and its target changes.
+    pub path: PathBuf,
+    pub kind: Kind,
+}
+
+pub enum Kind {
+    CreateFolder {
+        is_private: bool,
+    },
+    Write(Write),
+    Remove {
+        before: Hash,
+    },
+    /// Only if it is empty.
+    RemoveFolder,
+    /// Hooks' scratch state, which goes whole and is never put back.
+    Discard,
+}
+
+pub struct Write {
+    pub content: Content,
+    pub before: Option<Hash>,
+    pub mode: Mode,
+    /// What the program must answer to `--version` before it is put in place.
+    pub must_answer: Option<String>,
+    /// What to tell the user if it cannot be written.
+    pub by_hand: Option<String>,
+}
+
+/// For a new file. A file that is replaced keeps its own, unless it is a program.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Mode {
+    Private,
+    Plain,
+    Program,
+}
+
+impl Desired {
+    /// The installation as it stands, on its active generation.
+    pub fn as_installed(app: &App, receipt: &Receipt, disk: &Disk) -> Result<Self> {
+        Self::on(Generation::active(app, receipt, disk)?, app, receipt, disk)
+    }
+
+    pub fn on(generation: Generation, app: &App, receipt: &Receipt, disk: &Disk) -> Result<Self> {
+        // A project or a second profile that the user has deleted is not made again.
+        let is_alive = |target: &&Target| match target.scope {
+            registration::Scope::User => {
+                target.profile == app.places.claude_dir || target.profile.is_dir()
+            }
+            _ => target.settings.ancestors().nth(2).is_some_and(|project| project.is_dir()),
+        };
+        Ok(Self {
+            generation: Some(generation),
+            targets: receipt.targets.iter().filter(is_alive).cloned().collect(),
+            choices: Some(Choices::load(&app.places, disk)?),
+            cargo_installer: receipt.cargo_installer.clone(),
+            ..Self::nothing()
+        })
+    }
+
+    pub fn nothing() -> Self {
+        let (targets, cargo_installer) = Default::default();
+        Self {
+            generation: None,
+            is_newest: false,
+            targets,
+            choices: None,
+            cargo_installer,
+            import: None,
+            purge: false,
+        }
+    }
+
+    pub fn hooks(&self) -> Vec<String> {
+        let installed = self.choices.as_ref().zip(self.generation.as_ref());
+        installed
+            .map(|(choices, generation)| choices.hooks(&generation.manifest))
+            .unwrap_or_default()
+    }
+}
+
+pub fn plan(app: &App, desired: &Desired, receipt: &Receipt, disk: &Disk) -> Result<Plan> {
+    let mut draft = Draft::new(app, disk, receipt);
+    let next = &mut draft.plan.receipt;
+    next.generation = desired.generation.as_ref().map(|generation| generation.manifest.id());
+    next.history = history(receipt, next.generation.as_ref(), desired.is_newest);
+    next.targets.clone_from(&desired.targets);
+    next.cargo_installer.clone_from(&desired.cargo_installer);
+    draft.plan.hooks = desired.hooks();
+
+    // Binaries come before the registrations that run them, and go after.
+    let wanted = files::wanted(app, desired)?;
+    files::lay_down(&mut draft, &wanted)?;
+    files::save_choices(&mut draft, desired)?;
+    imports::add_rules(&mut draft, desired)?;
+    let restored = settings::reconcile(&mut draft, desired)?;
+    imports::take_back(&mut draft, &restored)?;
+    backups::prune(&mut draft, desired)?;
+    files::remove_others(&mut draft, &wanted)?;
+    draft.finish(desired.purge)
+}
+
+fn history(receipt: &Receipt, active: Option<&String>, is_newest: bool) -> Vec<String> {
+    let Some(active) = active else { return Vec::new() };
+    let mut history = receipt.history.clone();
+    if is_newest && receipt.generation.as_ref() != Some(active) {
+        // The one that was in use comes next in line, whatever was rolled back before.
+        for id in receipt.generation.iter().chain([active]) {
+            history.retain(|known| known != id);
+            history.push(id.clone());
+        }
+    }
+    history.split_off(history.len().saturating_sub(GENERATIONS_KEPT))
+}

@@ -1,0 +1,94 @@
+//! A plan as the user reads it.
+
+use super::{Change, Kind, Plan};
+use crate::App;
+use crate::disk::real_path;
+use ccg_hooks::catalog;
+use console::style;
+use similar::{ChangeTag, TextDiff};
+use std::path::Path;
+
+pub fn plan(app: &App, plan: &Plan) {
+    let terminal = app.terminal;
+    terminal.heading("Plan");
+    terminal.table("  ", &rows(app, plan));
+    for (path, before, after) in plan.diffs.iter().filter(|(_, before, after)| before != after) {
+        terminal.print("");
+        terminal.heading(format!("Hooks in {}", app.places.show(path)));
+        for line in TextDiff::from_lines(before, after).iter_all_changes() {
+            let text = format!("{} {}", line.tag(), line.value().trim_end());
+            terminal.print(match line.tag() {
+                ChangeTag::Insert => style(text).green(),
+                ChangeTag::Delete => style(text).red(),
+                ChangeTag::Equal => style(text).dim(),
+            });
+        }
+    }
+    terminal.print("");
+    notes(app, plan);
+}
+
+pub fn notes(app: &App, plan: &Plan) {
+    let notes: Vec<_> = plan.notes.iter().cloned().chain(limits(plan)).collect();
+    if !notes.is_empty() {
+        app.terminal.heading("Notes");
+        notes.iter().for_each(|note| app.terminal.say(format!("  - {note}")));
+        app.terminal.print("");
+    }
+}
+
+/// One row for each file, or for each of our folders of many files.
+fn rows(app: &App, plan: &Plan) -> Vec<Vec<String>> {
+    let mut groups: Vec<(&str, &Path, usize)> = Vec::new();
+    for change in &plan.changes {
+        let Some(verb) = verb(change) else { continue };
+        let is_bulk = |dir: &&Path| {
+            dir.ends_with("skills/ccg/domains")
+                || dir.ends_with("backups")
+                || dir.parent().is_some_and(|p| p.ends_with("store"))
+        };
+        let bulk = change.path.ancestors().skip(1).take(2).find(is_bulk);
+        match groups.iter_mut().find(|(known, path, _)| *known == verb && Some(*path) == bulk) {
+            Some((.., count)) => *count += 1,
+            None => groups.push((verb, bulk.unwrap_or(&change.path), usize::from(bulk.is_some()))),
+        }
+    }
+    let row = |(verb, path, count): (&str, &Path, usize)| {
+        let detail = match count {
+            0 if path.is_symlink() => format!(" (a link to {})", app.places.show(&real_path(path))),
+            0 => String::new(),
+            1 => " (1 file)".into(),
+            _ => format!(" ({count} files)"),
+        };
+        vec![verb.to_owned(), app.places.show(path) + &detail]
+    };
+    groups.into_iter().map(row).collect()
+}
+
+fn verb(change: &Change) -> Option<&'static str> {
+    match &change.kind {
+        Kind::Write(write) if write.before.is_none() => Some("add"),
+        Kind::Write(_) => Some("change"),
+        Kind::Remove { .. } | Kind::Discard => Some("remove"),
+        Kind::CreateFolder { .. } | Kind::RemoveFolder => None,
+    }
+}
+
+/// Where a chosen hook falls short in a chosen host.
+fn limits(plan: &Plan) -> Vec<String> {
+    let mut limits = Vec::new();
+    for host in plan.receipt.hosts().iter().filter_map(|name| ccg_hooks::hosts::find(name).ok()) {
+        for hook in plan.hooks.iter().filter_map(|name| catalog::find(name).ok()) {
+            let state = if hook.triggers_in(host).next().is_none() {
+                "is not installed"
+            } else {
+                "is limited"
+            };
+            limits.extend(
+                hook.limit_in(host)
+                    .map(|limit| format!("In {}, {} {state}: {limit}.", host.title, hook.name)),
+            );
+        }
+    }
+    limits
+}

@@ -1,0 +1,119 @@
+//! Claude Code.
+
+use super::command::{Style, Windows};
+use super::{Flaw, Host, Scope, SettingsFile};
+use crate::App;
+use crate::finding::Finding;
+use crate::settings::{Document, Step, handler};
+use serde_json::{Value, json};
+
+pub static CLAUDE: Host = Host {
+    dialect: &ccg_hooks::hosts::CLAUDE,
+    user_file: |app| app.places.claude_dir.join("settings.json"),
+    project_file: ".claude/settings.json",
+    other_files: |root| {
+        vec![
+            (Scope::Local, root.join(".claude/settings.local.json")),
+            (Scope::Managed, MANAGED.into()),
+        ]
+    },
+    allows_comments: false,
+    merges_identical: true,
+    approval: None,
+    has_commands: true,
+    style: Style {
+        shell: Some("/bin/sh"),
+        expands_variables: false,
+        when_missing: "true",
+        windows: Windows::Direct,
+    },
+    matcher: |names| names.join("|"),
+    options: |_, trigger| match trigger.command {
+        Some(pattern) => {
+            json!({ "if": format!("Bash({pattern})"), "timeout": trigger.timeout_seconds })
+        }
+        None => json!({ "timeout": trigger.timeout_seconds }),
+    },
+    flaws,
+    obstacles,
+};
+
+const MANAGED: &str = if cfg!(windows) {
+    r"C:\Program Files\ClaudeCode\managed-settings.json"
+} else if cfg!(target_os = "macos") {
+    "/Library/Application Support/ClaudeCode/managed-settings.json"
+} else {
+    "/etc/claude-code/managed-settings.json"
+};
+
+/// Under other events a bad entry is skipped; under these it voids the file.
+const STRICT_EVENTS: [&str; 2] = ["PreToolUse", "PermissionRequest"];
+
+type TypeCheck = (&'static str, fn(&Value) -> bool);
+const TYPED_KEYS: [(&[&str], TypeCheck); 5] = [
+    (&["cleanupPeriodDays"], ("a number", Value::is_number)),
+    (&["model", "apiKeyHelper", "outputStyle"], ("a string", Value::is_string)),
+    (&["disableAllHooks", "includeCoAuthoredBy"], ("true or false", Value::is_boolean)),
+    (&["env", "permissions", "statusLine"], ("an object", Value::is_object)),
+    (
+        &["permissions.allow", "permissions.ask", "permissions.deny", "hooks.PreToolUse"],
+        ("a list", Value::is_array),
+    ),
+];
+
+fn flaws(document: &Document) -> Vec<Flaw> {
+    let mut flaws = Vec::new();
+    for (keys, (kind, is_right)) in TYPED_KEYS {
+        for key in keys {
+            let value = key.split('.').try_fold(document.value(), |value, part| value.get(part));
+            if let Some(entry) = value.filter(|value| !is_right(value)).cloned() {
+                let place = document.place(&key.split('.').map(Step::Key).collect::<Vec<_>>());
+                flaws.push(Flaw { place, cause: format!("{key} must be {kind}"), entry });
+            }
+        }
+    }
+    for handler in handler::all(document) {
+        if STRICT_EVENTS.contains(&&*handler.event) && !handler.is_well_formed() {
+            let fault =
+                if handler.index.is_none() { "is flat" } else { "has a field of the wrong type" };
+            let cause = format!(
+                "hooks.{}[{}], which runs {}, {fault}; it must read \
+                 {{\"matcher\": \"…\", \"hooks\": [{{\"type\": \"command\", \"command\": \"…\"}}]}}",
+                handler.event,
+                handler.group_index,
+                crate::settings::view::program(&handler.value),
+            );
+            flaws.push(Flaw {
+                place: document.place(&handler.path()),
+                cause,
+                entry: handler.value.clone(),
+            });
+        }
+    }
+    flaws
+}
+
+fn obstacles(app: &App, files: &[SettingsFile]) -> Vec<Finding> {
+    let mut findings = Vec::from_iter(super::all_hooks_disabled(app, files));
+    for file in files {
+        let (path, settings) = (app.places.show(&file.path), file.document.value());
+        if file.scope == Scope::Managed && settings["allowManagedHooksOnly"] == true {
+            let cause =
+                format!("allowManagedHooksOnly in {path} stops every user and project hook");
+            findings.push(Finding::error(cause, "Ask whoever manages this machine to allow them."));
+        }
+        let rule = "Bash(*codeagent-wrapper*)";
+        if settings["permissions"]["allow"]
+            .as_array()
+            .is_some_and(|rules| rules.contains(&rule.into()))
+        {
+            findings.push(Finding::warning(
+                format!(
+                    "the allow rule {rule} in {path} approves any command that contains those words"
+                ),
+                "Narrow it to the wrapper's own path, as in Bash(/path/to/codeagent-wrapper *).",
+            ));
+        }
+    }
+    findings
+}

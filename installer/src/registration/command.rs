@@ -1,0 +1,164 @@
+//! The command that a host runs: writing it, and knowing it again.
+
+use anyhow::{Context, Result};
+use ccg_hooks::places::Places;
+use serde_json::{Map, Value, json};
+use std::path::Path;
+
+pub struct Style {
+    /// The Unix shell that the host runs commands in; `None` for the user's own.
+    pub shell: Option<&'static str>,
+    /// The host replaces `$NAME` in its settings before any shell has quoted it.
+    pub expands_variables: bool,
+    /// What runs in our place on a machine without the binary.
+    pub when_missing: &'static str,
+    pub windows: Windows,
+}
+
+pub enum Windows {
+    /// No shell: the program and an `args` list.
+    Direct,
+    PowerShell,
+    Cmd,
+}
+
+/// A handler's `type`, `command` and `args`.
+pub fn fields(style: &Style, places: &Places, args: &[&str]) -> Result<Map<String, Value>> {
+    let binary = places.hook_binary();
+    let (path, words) = (utf8(&binary)?, args.join(" "));
+    let mut fields = Map::from_iter([("type".into(), json!("command"))]);
+    let command = match style.windows {
+        _ if cfg!(unix) => {
+            let program = quote(&binary, places, style.expands_variables)?;
+            format!("test -x {program} && exec {program} {words} || {}", style.when_missing)
+        }
+        Windows::Direct => path.into(),
+        Windows::PowerShell => {
+            let program = format!("'{}'", path.replace('\'', "''"));
+            format!("if (Test-Path -LiteralPath {program}) {{ & {program} {words} }}")
+        }
+        Windows::Cmd => format!("if exist \"{path}\" \"{path}\" {words}"),
+    };
+    fields.insert("command".into(), command.into());
+    if cfg!(windows) && matches!(style.windows, Windows::Direct) {
+        fields.insert("args".into(), json!(args));
+    }
+    Ok(fields)
+}
+
+/// A path for a POSIX shell, from the home folder where it can be, so that it serves any machine.
+pub fn quote(path: &Path, places: &Places, without_variables: bool) -> Result<String> {
+    let literal = |text: &str| {
+        let text = if cfg!(windows) { text.replace('\\', "/") } else { text.to_owned() };
+        let quoted = format!("'{}'", text.replace('\'', r"'\''"));
+        if without_variables { quoted.replace('$', "$''") } else { quoted }
+    };
+    let Some(rest) = path.strip_prefix(&places.home).ok().filter(|_| cfg!(unix)) else {
+        return Ok(literal(utf8(path)?));
+    };
+    let rest = utf8(rest)?;
+    let is_plain = rest.chars().all(|c| c.is_alphanumeric() || "/._-".contains(c));
+    Ok(match (without_variables, is_plain) {
+        (false, true) => format!("\"$HOME/{rest}\""),
+        (false, false) => format!("\"$HOME\"/{}", literal(rest)),
+        (true, true) => format!("~/{rest}"),
+        (true, false) => format!("~/{}", literal(rest)),
+    })
+}
+
+fn utf8(path: &Path) -> Result<&str> {
+    path.to_str().with_context(|| {
+        format!("{} is not UTF-8, so no settings file can name it", path.display())
+    })
+}
+
+/// The hook that a handler runs, if running `ccg-hook` is all that it does.
+pub fn hook_run_by(handler: &Value) -> Option<String> {
+    let command = handler["command"].as_str().filter(|command| command.contains("ccg-hook"))?;
+    if let Some(args) = handler["args"].as_array() {
+        return is_our_program(command)
+            .then(|| args.first().and_then(Value::as_str).unwrap_or_default().into());
+    }
+    let words = shlex::split(command)?;
+    let is_guard = |word: &String| GUARD_WORDS.contains(&word.trim_end_matches(';'));
+    let at = words.iter().rposition(|word| is_our_program(word))?;
+    let is_guarded =
+        words[..at].iter().all(|word| is_guard(word) || is_our_program(word.trim_end_matches(')')));
+    let (hook, rest) = match &words[at + 1..] {
+        [hook, flag, _, rest @ ..] if flag == "--host" => (hook.as_str(), rest),
+        [hook, rest @ ..] => (hook.as_str(), rest),
+        // A host that is too old for `args` deletes them.
+        [] => ("", &[][..]),
+    };
+    (is_guarded && rest.iter().all(is_guard)).then(|| hook.trim_end_matches(';').to_owned())
+}
+
+/// All that shells need to say "only if it is there".
+const GUARD_WORDS: [&str; 24] = [
+    "test",
+    "[",
+    "]",
+    "!",
+    "-x",
+    "-f",
+    "&&",
+    "||",
+    "exec",
+    "true",
+    "exit",
+    "0",
+    "cat",
+    ">/dev/null",
+    "if",
+    "then",
+    "fi",
+    "exist",
+    "(Test-Path",
+    "-LiteralPath",
+    "{",
+    "}",
+    "&",
+    ":",
+];
+
+fn is_our_program(word: &str) -> bool {
+    let name = word.rsplit(['/', '\\']).next().unwrap_or_default();
+    name == "ccg-hook" || name.eq_ignore_ascii_case("ccg-hook.exe")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_handler_is_ours_by_the_program_it_runs() {
+        let cases = [
+            (
+                r#"test -x "$HOME/b/ccg-hook" && exec "$HOME/b/ccg-hook" rules || true"#,
+                Some("rules"),
+            ),
+            (
+                "test -x ~/ccg-hook && exec ~/ccg-hook rules --host caveman || cat >/dev/null",
+                Some("rules"),
+            ),
+            (
+                r"if (Test-Path -LiteralPath 'C:\o''b\ccg-hook.exe') { & 'C:\o''b\ccg-hook.exe' rules --host gemini }",
+                Some("rules"),
+            ),
+            (
+                r#"if exist "C:\a b\ccg-hook.exe" "C:\a b\ccg-hook.exe" caucus --host caveman"#,
+                Some("caucus"),
+            ),
+            ("/opt/bin/ccg-hook session-start", Some("session-start")),
+            ("echo ccg-hook rules", None),
+            ("my-ccg-hook rules", None),
+            ("ccg-hook rules | tee log", None),
+            ("audit.sh && ccg-hook rules", None),
+        ];
+        for (command, hook) in cases {
+            assert_eq!(hook_run_by(&json!({ "command": command })).as_deref(), hook, "{command}");
+        }
+        let direct = json!({ "command": r"C:\a b\ccg-hook.exe", "args": ["caucus"] });
+        assert_eq!(hook_run_by(&direct).as_deref(), Some("caucus"));
+    }
+}

@@ -1,0 +1,10 @@
+//! Hosts' settings files: reading them strictly, and changing only what is ours.
+
+pub mod displaced;
+mod document;
+pub mod handler;
+pub mod merge;
+mod splice;
+pub mod view;
+
+pub use document::{Document, Step};
