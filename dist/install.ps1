@@ -81,7 +81,9 @@ try {
 
             Add-Type -AssemblyName System.IO.Compression.FileSystem
             [IO.Compression.ZipFile]::ExtractToDirectory($archive, $folder)
-            & (Join-Path $folder 'ccg-install.exe') @args
+            # PowerShell has made a list of an argument such as claude,codex.
+            [string[]] $words = @(foreach ($word in $args) { $word -join ',' })
+            & (Join-Path $folder 'ccg-install.exe') @words
             if ($LASTEXITCODE -ne 0) { throw "the installer ended with code $LASTEXITCODE" }
         } finally {
             Remove-Item -LiteralPath $folder -Recurse -Force -ErrorAction SilentlyContinue

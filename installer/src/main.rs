@@ -11,6 +11,7 @@ mod lifecycle;
 mod plan;
 mod receipt;
 mod registration;
+mod release;
 mod settings;
 mod survey;
 mod terminal;

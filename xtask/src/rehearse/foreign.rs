@@ -80,10 +80,20 @@ impl<'a> Wine<'a> {
         let drive = root.path().join("wine/drive_c");
         let library = drive.join("windows/system32/bcryptprimitives.dll");
         if !library.exists() {
-            let mut link = Command::new(tools::zig()?.join("python-zig"));
-            link.args(["lld-link", "/dll", "/noentry", "/noimplib", "/machine:x64"]);
-            link.arg(format!("/out:{}", library.display()));
-            workspace::run(link.arg("/export:ProcessPrng=advapi32.SystemFunction036"))?;
+            let zig = tools::zig()?.join("python-zig");
+            let mut assemble = Command::new(&zig);
+            assemble.args([
+                "clang",
+                "--target=x86_64-windows-gnu",
+                "-xassembler",
+                "-c",
+                "/dev/null",
+            ]);
+            workspace::run(assemble.args(["-o", "empty.o"]).current_dir(&root))?;
+            let mut link = Command::new(zig);
+            link.args(["lld-link", "/dll", "/noentry", "/noimplib", "empty.o"]);
+            link.arg("/export:ProcessPrng=advapi32.SystemFunction036");
+            workspace::run(link.arg(format!("/out:{}", library.display())).current_dir(&root))?;
         }
         Ok(Self { programs, home: Home::at(root, drive.join("users").join(USER))? })
     }

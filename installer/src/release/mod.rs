@@ -1,0 +1,115 @@
+//! Finding a published release and turning it into programs that are safe to run.
+
+mod http;
+mod origin;
+mod source;
+mod verify;
+
+pub use origin::Origin;
+pub use source::Source;
+
+use anyhow::{Context, Result, ensure};
+use ccg_hooks::places::executable;
+use ccg_hooks::text;
+use self_update::ReleaseAsset;
+use semver::Version;
+use std::env::consts::{ARCH, OS};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+const MANIFEST: &str = "manifest.json";
+const MAX_TEXT_BYTES: u64 = 1 << 20;
+const MAX_ARCHIVE_BYTES: u64 = 64 << 20;
+
+pub struct Release {
+    pub version: Version,
+    source: Source,
+    assets: Vec<ReleaseAsset>,
+}
+
+impl Release {
+    /// The release that `source` holds.
+    pub fn latest(source: Source) -> Result<Self> {
+        let manifest = source.require(MANIFEST, MAX_TEXT_BYTES)?;
+        Self::described_by(&manifest, source)
+    }
+
+    /// `version`, from its own folder or else from `source` itself.
+    pub fn find(source: Source, version: &Version) -> Result<Self> {
+        // Some static hosts answer "forbidden" for a missing file, so `source` is asked first.
+        let latest = Self::latest(source.clone());
+        if latest.as_ref().is_ok_and(|latest| latest.version == *version) {
+            return latest;
+        }
+        let folder = source.of_version(version)?;
+        let Some(manifest) = folder.read(MANIFEST, MAX_TEXT_BYTES)? else {
+            anyhow::bail!("{source} has no release {version}; its latest is {}", latest?.version);
+        };
+        let release = Self::described_by(&manifest, folder)?;
+        let Self { source, version: found, .. } = &release;
+        ensure!(found == version, "{source} holds {found}, not {version}");
+        Ok(release)
+    }
+
+    fn described_by(manifest: &[u8], source: Source) -> Result<Self> {
+        let unreadable = || format!("{MANIFEST} in {source} does not describe a release");
+        let releases = self_update::backends::manifest::parse_manifest(&text::decode(manifest), "")
+            .map_err(|error| anyhow::anyhow!("{}", text::one_line(&error.to_string(), 200)))
+            .with_context(unreadable)?;
+        let release = releases.first().with_context(unreadable)?;
+        Ok(Self { version: release.version().parse()?, assets: release.assets().to_vec(), source })
+    }
+
+    /// Downloads, verifies and unpacks this machine's build, and returns its installer.
+    pub fn unpack(&self, origin: &Origin, folder: &Path) -> Result<PathBuf> {
+        let asset = self.asset_for_this_machine()?;
+        let name = asset.name();
+        let bytes = self.source.require(name, MAX_ARCHIVE_BYTES)?;
+        verify::checksum(name, &bytes, asset.digest())?;
+        if let Some(key) = &origin.public_key {
+            let signature = self.source.read(&format!("{name}.sig"), MAX_TEXT_BYTES)?;
+            verify::signature(name, &bytes, signature.as_deref(), key)?;
+        }
+
+        let archive = folder.join(name);
+        fs_err::write(&archive, bytes)?;
+        // Only these two entries are read, so no other can be written anywhere.
+        for program in ["ccg-install", "ccg-hook"].map(executable) {
+            self_update::Extract::from_source(&archive)
+                .extract_file(folder, &program)
+                .with_context(|| format!("cannot unpack {program} from {name}"))?;
+            let is_file = fs_err::symlink_metadata(folder.join(&program))?.is_file();
+            ensure!(is_file, "{program} in {name} is not a regular file");
+        }
+        let installer = folder.join(executable("ccg-install"));
+        self.try_out(&installer)?;
+        Ok(installer)
+    }
+
+    /// The name must hold the version, because the name is what a signature vouches for.
+    fn asset_for_this_machine(&self) -> Result<&ReleaseAsset> {
+        let start = format!("ccg-install-{}-{ARCH}-", self.version);
+        let system = if OS == "macos" { "darwin" } else { OS };
+        let fits = |asset: &&ReleaseAsset| {
+            asset.name().strip_prefix(&start).is_some_and(|rest| {
+                rest.contains(system)
+                    && rest.chars().all(|c| c.is_ascii_alphanumeric() || "-._".contains(c))
+            })
+        };
+        let missing = || format!("release {} has no build for {OS} on {ARCH}", self.version);
+        self.assets.iter().find(fits).with_context(missing)
+    }
+
+    fn try_out(&self, installer: &Path) -> Result<()> {
+        let output = Command::new(installer).arg("--version").stdin(Stdio::null()).output();
+        let output = output.context("the new installer does not run on this machine")?;
+        ensure!(output.status.success(), "the new installer failed here ({})", output.status);
+        let said = text::one_line(&text::decode(&output.stdout), 100);
+        let version = &self.version;
+        ensure!(
+            said == format!("ccg-install {version}"),
+            "the archive holds {said}, not {version}"
+        );
+        Ok(())
+    }
+}
