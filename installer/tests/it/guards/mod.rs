@@ -1,1 +1,51 @@
-//! Tests of guards.
+//! The two guards, through the real hook.
+
+mod commit_gate;
+mod secret_formats;
+mod secret_scan;
+
+use crate::support::{Reply, Sandbox, write};
+use ccg_hooks::config::Config;
+use ccg_hooks::places::Places;
+use ccg_hooks::project::Project;
+use ccg_hooks::trust::{Grant, Trust};
+use serde_json::json;
+
+const BASE62: &str = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789";
+
+/// Credentials are drawn at run time, so that no scanner finds one in this repository.
+fn drawn(alphabet: &str, length: usize, seed: u64) -> String {
+    let mut state = seed;
+    let next = || {
+        state =
+            state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
+        char::from(alphabet.as_bytes()[(state >> 33) as usize % alphabet.len()])
+    };
+    std::iter::repeat_with(next).take(length).collect()
+}
+
+fn write_call(sandbox: &Sandbox, path: &str, content: &str) -> Reply {
+    let input = json!({ "file_path": path, "content": content });
+    sandbox.hook("secret-scan", "PreToolUse", json!({ "tool_name": "Write", "tool_input": input }))
+}
+
+fn set_user_config(sandbox: &Sandbox, text: &str) {
+    write(sandbox.config_dir().join("config.toml"), text);
+}
+
+fn set_project_config(sandbox: &Sandbox, text: &str) {
+    write(sandbox.project.join(".ccg/config.toml"), text);
+}
+
+/// Allows what `grants` finds in the project's config now.
+fn trust(sandbox: &Sandbox, grants: fn(&Config) -> Vec<Grant>) {
+    let places = Places {
+        home: sandbox.home.clone(),
+        data: sandbox.ccg_home(),
+        config_dir: sandbox.config_dir(),
+        claude_dir: sandbox.home.join(".claude"),
+    };
+    let project = Project::find(&sandbox.project, &places, &Config::default());
+    let grants = grants(&Config::of_project(&project).unwrap());
+    Trust::default().save(&places, &project, grants).unwrap();
+}

@@ -1,0 +1,81 @@
+//! Files where a credential may go: those that git ignores, and those that a config lists.
+
+use crate::call::Call;
+use crate::config::Config;
+use crate::process;
+use crate::trust::Grant;
+use anyhow::{Context, Result};
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
+use std::process::Command;
+use std::time::Duration;
+
+/// Well inside the host's timeout, after which the write would go ahead.
+const GIT_TIMEOUT: Duration = Duration::from_secs(3);
+
+pub fn covers(call: &Call, path: &Path) -> bool {
+    // A link's name says nothing about the file that is written.
+    let Some(path) = real_path(path) else { return false };
+    let lists = |config: &Config| {
+        config.secret_scan.allow_paths.iter().any(|pattern| matches(call, pattern, &path))
+    };
+    lists(call.config())
+        || call.or_logged(is_ignored(call, &path))
+        || lists(call.project_config())
+            && grants(call.project_config()).iter().all(|grant| call.trusts(grant))
+}
+
+/// What a project's config asks of this hook.
+pub fn grants(project_config: &Config) -> Vec<Grant> {
+    let patterns = &project_config.secret_scan.allow_paths;
+    let grant = || Grant::new("exempt paths from secret-scan".into(), patterns.join("\n"));
+    (!patterns.is_empty()).then(grant).into_iter().collect()
+}
+
+/// `path` with links followed, though it need not exist yet. `None` for a link to nothing.
+fn real_path(path: &Path) -> Option<PathBuf> {
+    let existing = path.ancestors().find(|path| path.symlink_metadata().is_ok())?;
+    let mut real = existing.canonicalize().ok()?;
+    real.extend(path.strip_prefix(existing).ok()?);
+    Some(real)
+}
+
+/// As in `.gitignore`: a bare name matches at any depth, and a folder covers all that it holds.
+fn matches(call: &Call, pattern: &str, path: &Path) -> bool {
+    let pattern = pattern.trim().replace('\\', "/");
+    let pattern = pattern.trim_end_matches('/');
+    let (base, glob) = match pattern.strip_prefix("~/") {
+        Some(glob) => (&call.places.home, glob),
+        None => (&call.project().root, pattern.trim_start_matches("./").trim_start_matches('/')),
+    };
+    let depth = if pattern.contains('/') { "" } else { "**/" };
+    let Some(inside) = real_path(base).and_then(|base| below(&base, path)) else {
+        return false;
+    };
+    let globs = [format!("{depth}{glob}"), format!("{depth}{glob}/**")];
+    // A leading `!` would exempt every other file.
+    !glob.is_empty()
+        && !glob.starts_with('!')
+        && globs.iter().any(|glob| fast_glob::glob_match(glob, &inside))
+}
+
+/// Git knows all its ignore files, and says no for a tracked file.
+fn is_ignored(call: &Call, path: &Path) -> Result<bool> {
+    let Some(folder) = path.ancestors().skip(1).find(|path| path.is_dir()) else {
+        return Ok(false);
+    };
+    let inside = below(folder, path).unwrap_or_default();
+    let git = call.env.which("git").context("git is not on PATH, so no file counts as ignored")?;
+    let mut command = Command::new(git);
+    // A repository can hold a config that names programs for a pager, a file monitor or a fetch.
+    command
+        .args(["--no-pager", "-c", "core.fsmonitor=", "-c", "safe.bareRepository=explicit"])
+        .args(["check-ignore", "--quiet", "--", &format!("./{inside}")])
+        .envs([("GIT_NO_LAZY_FETCH", "1"), ("GIT_ALLOW_PROTOCOL", "none")])
+        .current_dir(folder);
+    Ok(process::run(command, b"", GIT_TIMEOUT).context("cannot run git")?.succeeded())
+}
+
+/// The way from `folder` down to `path`, written with `/`.
+fn below(folder: &Path, path: &Path) -> Option<String> {
+    Some(path.strip_prefix(folder).ok()?.to_string_lossy().replace(MAIN_SEPARATOR, "/"))
+}

@@ -1,0 +1,144 @@
+use super::{BASE62, drawn, write_call};
+use crate::support::{Sandbox, assert_has, assert_lacks};
+
+/// Fills each `<a20>` in `shape`: a base 62, u URL-safe, b base 64, h hex, c capitals, d digits.
+fn fill(shape: &str, seed: u64) -> String {
+    let mut parts = shape.split('<');
+    let start = parts.next().unwrap().to_owned();
+    parts.zip(seed * 100..).fold(start, |text, (part, seed)| {
+        let (field, rest) = part.split_once('>').unwrap();
+        let alphabet = match &field[..1] {
+            "a" => BASE62.into(),
+            "u" => format!("{BASE62}_-"),
+            "b" => format!("{BASE62}+/"),
+            "h" => "0123456789abcdef".into(),
+            "c" => format!("{}234567", &BASE62[..26]),
+            _ => "0123456789".into(),
+        };
+        text + &drawn(&alphabet, field[1..].parse().unwrap(), seed) + rest
+    })
+}
+
+const CREDENTIALS: &str = r#"AWS access key ID|AKIA<c16>
+AWS secret access key|aws_secret_access_key = <b40>
+AWS secret access key|"SecretAccessKey": "<b40>"
+Azure access key|AccountName=a;AccountKey=<b86>==;
+Alibaba|LTAI<a20>
+Tencent|AKID<a32>
+Google API key|AIza<u35>
+Google OAuth client|GOCSPX-<u28>
+Google OAuth access|ya29.<u180>
+DigitalOcean|dop_v1_<h64>
+Heroku|HRKU-AA<u58>
+Netlify|nfp_<a36>
+Supabase access|sbp_<h40>
+Supabase secret|sb_secret_<a22>_<a8>
+PlanetScale|pscale_pw_<u43>
+Databricks|dapi<h32>-2
+Vault|hvs.<u95>
+Doppler|dp.st.dev.<a43>
+Pulumi|pul-<h40>
+Tailscale|tskey-auth-<a12>CNTRL-<a32>
+age|AGE-SECRET-KEY-1<c58>
+GitHub token|ghp_<a36>
+GitHub token|${TOKEN:-gho_<a36>}
+GitHub token|"a\nghs_<a36>."
+GitHub token|https://x:ghp_<a36>@example.com
+GitHub fine|github_pat_<a22>_<a59>
+GitLab|token%3Dglpat-<u20>
+Atlassian|ATATT3<u177>=<h8>
+Linear|lin_api_<a40>
+Notion|ntn_<d11><a35>
+Figma|figd_<u40>
+Postman|PMAK-<h24>-<h34>
+Grafana|glsa_<a32>_<h8>
+Sentry|sntryu_<h64>
+New Relic|NRAK-<c27>
+Anthropic|密钥sk-ant-api03-<u93>AA
+OpenAI|sk-proj-<u156>
+OpenAI|sk-<a48>
+OpenRouter|sk-or-v1-<h64>
+DeepSeek|sk-<h32>
+Hugging Face|hf_<a34>
+Groq|gsk_<a52>
+xAI|xai-<a80>
+Perplexity|pplx-<a48>
+Replicate|r8_<a37>
+Stripe live|sk_live_<a24>
+Stripe test|sk_test_<a99>
+webhook signing|whsec_<a32>
+Square|sq0csp-<u43>
+Shopify|shpat_<h32>
+Slack token|xoxb-<d12>-<d13>-<a24>
+Slack token|xoxp-<d12>-<d12>-<d13>-<h32>
+Slack app|xapp-1-A<c10>-<d13>-<h64>
+Slack webhook|https://hooks.slack.com/services/T<c8>/B<c10>/<a24>
+Discord webhook|https://discord.com/api/webhooks/<d19>/<u68>
+Telegram|<d10>:AA<u33>
+SendGrid|SG.<u22>.<u43>
+Brevo|xkeysib-<h64>-<a16>
+npm|:_authToken=npm_<a36>
+PyPI|pypi-AgE<u170>
+RubyGems|rubygems_<h48>
+crates.io|cio<a32>
+Docker Hub|dckr_pat_<u27>
+password in a URL|postgres://app:Summer<d4>@db.corp.internal:5432/app
+password in a URL|redis://:%40<a12>@10.0.0.5
+password in a URL|mongodb+srv://app:aB7<a17>@db.example.com
+private key|"-----BEGIN PRIVATE KEY-----\n<b64>\n<b20>\n-----END PRIVATE KEY-----\n""#;
+
+#[test]
+fn every_format_is_denied_by_kind_and_line_without_its_value() {
+    let sandbox = Sandbox::new();
+    for (row, seed) in CREDENTIALS.lines().zip(1..) {
+        let (kind, shape) = row.split_once('|').unwrap();
+        let credential = fill(shape, seed);
+        let denied = write_call(&sandbox, "a.txt", &format!("first\r\nkey = {credential}\r\n"));
+        assert!(denied.reason().contains(&format!("- a.txt, line 2: {kind}")), "{row}: {denied:?}");
+        assert_eq!(denied.reason().matches("- a.txt").count(), 1, "{row}");
+        assert_lacks(&denied.0.to_string(), &credential[credential.len() - 12..]);
+    }
+}
+
+#[test]
+fn key_blocks_are_denied_in_every_layout() {
+    let sandbox = Sandbox::new();
+    for shape in [
+        "-----BEGIN OPENSSH PRIVATE KEY-----\n<b20>AAAAAAAAA<b41>\n<b70>\n-----END OPENSSH PRIVATE KEY-----",
+        "  -----BEGIN RSA PRIVATE KEY-----\r\n  Proc-Type: 4,ENCRYPTED\r\n\r\n  <b64>\r\n",
+        "-----BEGIN PGP PRIVATE KEY BLOCK-----\n\n<b64>\n-----END PGP PRIVATE KEY BLOCK-----",
+        "\"-----BEGIN EC PRIVATE KEY-----\\n\" +\n\"<b64>\\n\" +\n\"-----END EC PRIVATE KEY-----\"",
+    ] {
+        assert_has(write_call(&sandbox, "a", &fill(shape, 1)).reason(), "line 1: private key");
+    }
+}
+
+#[test]
+fn what_only_looks_like_a_credential_passes() {
+    let sandbox = Sandbox::new();
+    let mut harmless = Vec::from(
+        [
+            "task-brief task-<a48> risk-<h32> sk-spinner-with-a-very-long-class-name",
+            "pk_live_<a99> pk_test_<a24> sk_test_<a24> sb_publishable_<a31>",
+            "OPENAI_API_KEY=YOUR_KEY_HERE\nKEY=sk-proj-YOUR_KEY_HERE_<a40>",
+            "AKIA<c9>EXAMPLE aws_secret_access_key=<b30>EXAMPLEKEY",
+            "ghp_<h36> ghp_1234567890<a26> ghp_<a10>",
+            "ssh-ed25519 AAAA<b64> me\n-----BEGIN PUBLIC KEY-----\n<b64>\n-----END PUBLIC KEY-----",
+            "checksum = \"<h64>\"\n\"integrity\": \"sha512-<b86>==\"\ndata:image/png;base64,<b90000>",
+            "if key.startswith('-----BEGIN PRIVATE KEY-----'): digest = '<h64>'",
+            "-----BEGIN PRIVATE KEY-----\n<b64>\n...\n-----END PRIVATE KEY-----",
+            "apiKey: 'AIza<u35>', authDomain: 'a.firebaseapp.com'",
+            "postgres://postgres:postgres@db:5432 mysql://root:dev2024@localhost",
+            "amqp://user:password123@mq.corp.internal ssh://git@corp.internal:22/a@b",
+            "a://u:${DB_PW}@corp.internal a://u:%s@corp.internal a://u:{pw1234}@corp.internal",
+            "http://corp.internal:8080?to=Me1@corp.internal",
+        ]
+        .map(|shape| fill(shape, 1)),
+    );
+    harmless.extend(["x", "X", "0", "aB"].map(|unit| format!("ghp_{}", &unit.repeat(36)[..36])));
+    for text in harmless {
+        for path in [".env.example", "package-lock.json"] {
+            assert!(write_call(&sandbox, path, &text).is_silent(), "{text:.200}");
+        }
+    }
+}

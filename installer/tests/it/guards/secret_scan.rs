@@ -1,0 +1,169 @@
+use super::{BASE62, drawn, set_project_config, set_user_config, trust, write_call};
+use crate::support::{HOOK, Reply, Sandbox, assert_has, assert_lacks, reply, run, write};
+use ccg_hooks::builtin::secret_scan::grants;
+use serde_json::json;
+
+fn token(seed: u64) -> String {
+    format!("ghp_{}", drawn(BASE62, 36, seed))
+}
+
+fn edit_call(sandbox: &Sandbox, path: &str, old: &str, new: &str) -> Reply {
+    let input = json!({ "file_path": path, "old_string": old, "new_string": new });
+    sandbox.hook("secret-scan", "PreToolUse", json!({ "tool_name": "Edit", "tool_input": input }))
+}
+
+fn is_denied(sandbox: &Sandbox, path: &str) -> bool {
+    write_call(sandbox, path, &token(1)).decision() == "deny"
+}
+
+fn git(sandbox: &Sandbox, args: &[&str]) {
+    run(sandbox.command("git").args(args), "").ok();
+}
+
+/// `None` on a machine without git.
+fn repository(ignored: &str) -> Option<Sandbox> {
+    let sandbox = Sandbox::new();
+    sandbox.command("git").args(["init", "-q"]).output().ok()?;
+    write(sandbox.project.join(".gitignore"), ignored);
+    Some(sandbox)
+}
+
+#[test]
+fn only_what_is_added_is_denied() {
+    let (sandbox, old, new) = (Sandbox::new(), token(1), token(2));
+    write(sandbox.project.join("a.py"), format!("one\r\nkey = '{old}'\r\nthree\r\nfour\r\n"));
+    assert!(write_call(&sandbox, "a.py", &format!("renamed = '{old}'")).is_silent());
+    assert!(
+        edit_call(&sandbox, "a.py", &format!("key = '{old}'"), &format!("k = '{old}'")).is_silent()
+    );
+    assert!(edit_call(&sandbox, "a.py", "four", &old).is_silent());
+    assert!(is_denied(&sandbox, "b.py"));
+
+    let denied = edit_call(&sandbox, "a.py", "three\nfour", &format!("three\nfour\n{new}"));
+    assert_has(denied.reason(), "credential.\n- a.py, line 5: GitHub token\nRead");
+    assert_has(edit_call(&sandbox, "a.py", "absent", &new).reason(), "line 1 of the new text");
+    assert_eq!(sandbox.log(), "");
+}
+
+#[test]
+fn an_edit_that_completes_a_credential_adds_it() {
+    let sandbox = Sandbox::new();
+    write(sandbox.project.join("a"), "\nurl = postgres://app:CHANGE_ME@db.corp.internal\n");
+    let denied = edit_call(&sandbox, "a", "CHANGE_ME", &drawn(BASE62, 16, 1));
+    assert_has(denied.reason(), "line 2: password in a URL");
+}
+
+#[test]
+fn a_codex_patch_gets_the_files_line_numbers() {
+    let sandbox = Sandbox::new();
+    write(sandbox.project.join("a"), "1\n2\n3\n4\n5\n6\n7\n");
+    let patch = format!(
+        "*** Begin Patch\n*** Update File: a\n@@\n 1\n+x\n+y\n-2\n@@\n 6\n+{}\n 7\n*** Add File: b\n+\n+{}\n*** End Patch",
+        token(1),
+        token(2)
+    );
+    let fields = json!({ "tool_name": "apply_patch", "tool_input": { "command": patch } });
+    let mut hook = sandbox.command(HOOK);
+    let denied = reply(
+        hook.args(["secret-scan", "--host", "codex"]),
+        &sandbox.payload("PreToolUse", fields),
+    );
+    assert_has(denied.reason(), "- a, line 8: GitHub token\n- b, line 2: GitHub token");
+}
+
+#[test]
+fn a_marker_allows_its_own_line_and_only_the_user_is_told_of_it() {
+    let (sandbox, key) = (Sandbox::new(), token(1));
+    assert!(write_call(&sandbox, "a", &format!("{key} # ccg:allow-secret")).is_silent());
+    let block =
+        format!("# gitleaks:allow\n-----BEGIN PRIVATE KEY-----\n{}\n", drawn(BASE62, 64, 1));
+    assert!(write_call(&sandbox, "a", &block).is_silent());
+    write(sandbox.project.join("a"), "key = 'old' # ccg:allow-secret");
+    assert!(edit_call(&sandbox, "a", "old", &key).is_silent());
+
+    let denied = write_call(&sandbox, "a", &format!("# ccg:allow-secret\n{key}"));
+    assert_has(denied.reason(), "ask the user");
+    assert_lacks(denied.reason(), "allow-secret");
+    assert_has(denied.notice(), "ccg:allow-secret");
+    assert_eq!(write_call(&sandbox, "a", &key).notice(), "");
+}
+
+#[test]
+fn a_flood_of_findings_gives_a_short_reason() {
+    let flood: Vec<_> = (0..5000).map(token).collect();
+    let denied = write_call(&Sandbox::new(), "a", &flood.join(" "));
+    assert_eq!(denied.reason().matches("GitHub token").count(), 5);
+    assert_has(denied.reason(), "- and more");
+}
+
+#[test]
+fn an_ignored_file_passes_unless_it_is_tracked() {
+    let Some(sandbox) = repository(".env*\r\n!.env.example\r\n/私 有/\r\n") else { return };
+    write(sandbox.project.join(".env.shared"), "");
+    git(&sandbox, &["add", "--force", ".env.shared"]);
+    for ignored in [".env", "new/folder/.env", "私 有/new/key"] {
+        assert!(!is_denied(&sandbox, ignored), "{ignored}");
+    }
+    for shared in [".env.example", ".env.shared", "私 有/../a.py", "../.env"] {
+        assert!(is_denied(&sandbox, shared), "{shared}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn an_ignored_link_does_not_excuse_its_target() {
+    let Some(sandbox) = repository(".env\n") else { return };
+    std::os::unix::fs::symlink("shared", sandbox.project.join(".env")).unwrap();
+    assert!(is_denied(&sandbox, ".env"));
+    write(sandbox.project.join("shared"), "");
+    assert!(is_denied(&sandbox, ".env"));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_repositorys_git_config_runs_nothing() {
+    let Some(sandbox) = repository(".env\n") else { return };
+    git(&sandbox, &["add", ".gitignore"]);
+    git(&sandbox, &["config", "core.fsmonitor", "touch ran; false"]);
+    assert!(!is_denied(&sandbox, ".env"));
+    assert!(!sandbox.project.join("ran").exists());
+    git(&sandbox, &["check-ignore", ".env"]);
+    assert!(sandbox.project.join("ran").exists(), "plain git would have run it");
+}
+
+#[test]
+fn outside_a_repository_the_reason_says_that_nothing_is_ignored() {
+    let sandbox = Sandbox::new();
+    std::fs::remove_dir_all(sandbox.project.join(".git")).unwrap();
+    assert_has(write_call(&sandbox, ".env", &token(1)).reason(), "not a git repository");
+}
+
+#[test]
+fn the_users_allowed_paths_need_no_trust() {
+    let sandbox = Sandbox::new();
+    let patterns = r"['*.pem', 'tests\data/', './docs/**/*.md', '/top', '~/.aws', '', '!a/b']";
+    set_user_config(&sandbox, &format!("[secret-scan]\nallow-paths = {patterns}"));
+    let in_home = sandbox.home.join(".aws/credentials");
+    for allowed in ["a/b.pem", "tests/data/a/b", "docs/a.md", "top", in_home.to_str().unwrap()] {
+        assert!(!is_denied(&sandbox, allowed), "{allowed}");
+    }
+    for other in ["a.py", "tests/data/../a", "a/tests/data/b", "a/top", "../b.pem"] {
+        assert!(is_denied(&sandbox, other), "{other}");
+    }
+}
+
+#[test]
+fn a_projects_allowed_paths_wait_for_trust() {
+    let sandbox = Sandbox::new();
+    set_project_config(&sandbox, "[secret-scan]\nallow-paths = ['fixtures']");
+    assert!(write_call(&sandbox, "fixtures/a", "harmless").is_silent());
+    assert_lacks(write_call(&sandbox, "a", &token(1)).notice(), "trust");
+    let denied = write_call(&sandbox, "fixtures/a", &token(1));
+    assert_eq!(denied.decision(), "deny");
+    assert_has(denied.notice(), "ccg-install trust");
+
+    trust(&sandbox, grants);
+    assert!(!is_denied(&sandbox, "fixtures/a"));
+    set_project_config(&sandbox, "[secret-scan]\nallow-paths = ['fixtures', '*']");
+    assert!(is_denied(&sandbox, "fixtures/a"));
+}
