@@ -23,11 +23,16 @@ pub fn path(places: &Places) -> PathBuf {
 pub fn append(places: &Places, hook: &str, message: &str) {
     let path = path(places);
     if path.metadata().is_ok_and(|log| log.len() > MAX_BYTES as u64) {
-        let _ = std::fs::rename(&path, path.with_extension("log.old"));
+        set_aside(places);
     }
     let (hook, message) = (text::one_line(hook, 40), text::one_line(message, 400));
     let line = format!("{:.3}\t{hook}\t{message}\n", Timestamp::now());
     let _ = files::open_private(&path).and_then(|mut log| log.write_all(line.as_bytes()));
+}
+
+/// Starts an empty log, and keeps this one in place of the older one.
+pub fn set_aside(places: &Places) {
+    let _ = std::fs::rename(path(places), path(places).with_extension("log.old"));
 }
 
 /// Oldest first.

@@ -27,6 +27,11 @@ impl Finding {
         Self { level: Level::Warning, message: cause, remedy: Some(remedy.into()) }
     }
 
+    /// For an error whose own words say what to do.
+    pub fn failure(error: &anyhow::Error) -> Self {
+        Self { level: Level::Error, message: format!("{error:#}"), remedy: None }
+    }
+
     pub fn error(cause: String, remedy: impl Into<String>) -> Self {
         Self { level: Level::Error, ..Self::warning(cause, remedy) }
     }

@@ -81,8 +81,13 @@ impl Generation {
             Ok(Self { manifest, stored, hook, installer })
         };
         load()
-            .or_else(|error| Self::running(app, receipt, disk).ok().filter(|own| own.manifest.id() == id).ok_or(error))
-            .with_context(|| format!("the stored generation {id} is damaged; `ccg-install install` lays down a fresh one"))
+            .or_else(|error| {
+                Self::running(app, receipt, disk)
+                    .ok()
+                    .filter(|own| own.manifest.id() == id)
+                    .ok_or(error)
+            })
+            .with_context(|| damaged(id))
     }
 
     pub fn active(app: &App, receipt: &Receipt, disk: &Disk) -> Result<Self> {
@@ -143,6 +148,10 @@ impl Manifest {
             .find(|copy| copy.hash == *hash);
         intact.with_context(|| format!("no intact copy of its {name} is left"))
     }
+}
+
+pub fn damaged(id: &str) -> String {
+    format!("the stored generation {id} is damaged; `ccg-install install` lays down a fresh one")
 }
 
 pub fn folder(places: &Places, id: &str) -> PathBuf {

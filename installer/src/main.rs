@@ -40,6 +40,11 @@ impl App {
         Config::of_user(&self.places)
     }
 
+    /// Whether the user has this hook on, by their config or by default.
+    pub fn is_chosen(&self, hook: &ccg_hooks::catalog::Hook) -> bool {
+        self.config().ok().and_then(|config| config.switch(hook.name)).unwrap_or(hook.default)
+    }
+
     /// The project around the working directory.
     pub fn project(&self) -> Project {
         Project::find(&self.env.cwd, &self.places, &self.config().unwrap_or_default())

@@ -1,15 +1,20 @@
-//! Every settings file that a host reads when it is started here.
+//! All that decides which hooks run when a host is started here.
 
 use crate::App;
 use crate::disk::{Disk, real_path};
 use crate::plan::parse_settings;
 use crate::receipt::Target;
-use crate::registration::{Host, Scope, SettingsFile};
+use crate::registration::{DEFAULT_HOST, HOSTS, Host, Obstacle, Scope, SettingsFile};
+use ccg_hooks::builtin::rules::RulesFile;
+use ccg_hooks::call::Call;
+use ccg_hooks::catalog::Hook;
+use ccg_hooks::project::Project;
 use std::path::PathBuf;
 
 /// One host with one user profile, in this project.
 pub struct View {
     pub host: &'static Host,
+    pub user_file: PathBuf,
     /// Lowest precedence first.
     pub files: Vec<SettingsFile>,
     pub unreadable: Vec<anyhow::Error>,
@@ -17,7 +22,7 @@ pub struct View {
 
 /// A view for each host and profile among `targets`.
 pub fn views(app: &App, targets: &[Target], disk: &Disk) -> Vec<View> {
-    let mut profiles: Vec<(&'static Host, PathBuf)> = Vec::new();
+    let mut views: Vec<View> = Vec::new();
     for target in targets {
         let Ok(host) = target.host() else { continue };
         let user_file = if target.scope == Scope::User {
@@ -25,25 +30,46 @@ pub fn views(app: &App, targets: &[Target], disk: &Disk) -> Vec<View> {
         } else {
             (host.user_file)(app)
         };
-        if !profiles.iter().any(|(_, known)| *known == user_file) {
-            profiles.push((host, user_file));
+        if views.iter().all(|view| view.user_file != user_file) {
+            views.push(View::of(app, host, user_file, disk));
         }
     }
-    profiles.into_iter().map(|(host, user_file)| view(app, host, user_file, disk)).collect()
+    views
 }
 
-pub fn view(app: &App, host: &'static Host, user_file: PathBuf, disk: &Disk) -> View {
-    let mut view = View { host, files: Vec::new(), unreadable: Vec::new() };
-    for (scope, path) in paths(app, host, user_file) {
-        let parse = |bytes: Vec<u8>| parse_settings(app, host, &path, &bytes);
-        match disk.bytes(&path).and_then(|bytes| bytes.map(parse).transpose()) {
-            Ok(document) => {
-                view.files.extend(document.map(|document| SettingsFile { scope, path, document }))
+/// The default host's view, and that of each other host with a settings file.
+pub fn views_of_present_hosts(app: &App, disk: &Disk) -> Vec<View> {
+    let views = HOSTS.into_iter().map(|host| View::of(app, host, (host.user_file)(app), disk));
+    views
+        .filter(|view| {
+            view.host.name() == DEFAULT_HOST.name()
+                || !view.files.is_empty()
+                || !view.unreadable.is_empty()
+        })
+        .collect()
+}
+
+impl View {
+    fn of(app: &App, host: &'static Host, user_file: PathBuf, disk: &Disk) -> Self {
+        let mut view = Self { host, user_file, files: Vec::new(), unreadable: Vec::new() };
+        for (scope, path) in paths(app, host, view.user_file.clone()) {
+            let parse = |bytes: Vec<u8>| parse_settings(app, host, &path, &bytes);
+            match disk.bytes(&path).and_then(|bytes| bytes.map(parse).transpose()) {
+                Ok(document) => view.files.extend(document.map(|document| SettingsFile {
+                    scope,
+                    path,
+                    document,
+                })),
+                Err(error) => view.unreadable.push(error),
             }
-            Err(error) => view.unreadable.push(error),
         }
+        view.files.splice(0..0, (host.further_hooks)(&view));
+        view
     }
-    view
+
+    pub fn obstacles(&self, app: &App) -> Vec<Obstacle> {
+        (self.host.obstacles)(app, self)
+    }
 }
 
 pub fn paths(app: &App, host: &Host, user_file: PathBuf) -> Vec<(Scope, PathBuf)> {
@@ -53,4 +79,26 @@ pub fn paths(app: &App, host: &Host, user_file: PathBuf) -> Vec<(Scope, PathBuf)
     // In the home folder, the project's file is the user's.
     paths.dedup_by_key(|(_, path)| real_path(path));
     paths
+}
+
+/// The user's rules and the project's, each with its scope.
+pub fn rules_files(app: &App, project: &Project) -> Vec<(&'static str, RulesFile)> {
+    let files = [
+        (Scope::User, RulesFile::of_user(&app.places)),
+        (Scope::Project, RulesFile::of_project(project)),
+    ];
+    files.into_iter().filter_map(|(scope, file)| Some((scope.name(), file?))).collect()
+}
+
+/// What would switch `hook` off if it were called here.
+pub fn off_switch(app: &App, hook: &'static Hook) -> Option<&'static str> {
+    // The call would log a config that cannot be read, and a survey writes nothing.
+    app.config().and(ccg_hooks::config::Config::of_project(&app.project())).ok()?;
+    let (dialect, payload) = (DEFAULT_HOST.dialect, serde_json::Value::Null);
+    let event = dialect.decode(&payload, hook.triggers[0].event, &app.env)?;
+    ccg_hooks::switches::off_switch(&Call::new(hook, dialect, &event, &app.env, &app.places))
+}
+
+pub fn trusts_project_rules(_app: &App) -> bool {
+    false
 }

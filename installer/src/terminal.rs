@@ -11,12 +11,14 @@ pub struct Terminal {
     pub is_interactive: bool,
     /// `None` in a pipe, where lines stay whole for the next program.
     width: Option<usize>,
+    is_muted: bool,
 }
 
 impl Terminal {
     pub fn of_process() -> Self {
         let is_shown = std::io::stdout().is_terminal();
         Self {
+            is_muted: false,
             is_interactive: is_shown
                 && std::io::stdin().is_terminal()
                 && std::io::stderr().is_terminal(),
@@ -27,14 +29,36 @@ impl Terminal {
         }
     }
 
+    /// One that shows nothing but errors, for a step before JSON output.
+    pub fn muted(self) -> Self {
+        Self { is_muted: true, ..self }
+    }
+
     /// A line, exactly as given.
     pub fn print(self, text: impl Display) {
-        let _ = std::io::stdout().write_all(format!("{text}\n").as_bytes());
+        if !self.is_muted {
+            let _ = std::io::stdout().write_all(format!("{text}\n").as_bytes());
+        }
     }
 
     /// Prose, wrapped to the terminal under its own indent.
     pub fn say(self, text: impl Display) {
-        self.print(self.wrap(&text.to_string()));
+        for line in text.to_string().split('\n') {
+            let (indent, rest) =
+                line.split_at(line.len() - line.trim_start_matches([' ', '-']).len());
+            self.hanging(indent, rest);
+        }
+    }
+
+    /// `text` after `label`, wrapped so that it stays clear of the label.
+    pub fn hanging(self, label: &str, text: &str) {
+        let indent = " ".repeat(console::measure_text_width(label));
+        let options = textwrap::Options::new(self.width.unwrap_or(usize::MAX))
+            .initial_indent(label)
+            .subsequent_indent(&indent)
+            .break_words(false)
+            .word_splitter(textwrap::WordSplitter::NoHyphenation);
+        self.print(textwrap::fill(text, options));
     }
 
     pub fn heading(self, text: impl Display) {
@@ -46,7 +70,7 @@ impl Terminal {
         Ok(())
     }
 
-    /// Rows in aligned columns; the last column wraps.
+    /// Rows in aligned columns.
     pub fn table(self, indent: &str, rows: &[Vec<String>]) {
         let columns = rows.iter().map(Vec::len).max().unwrap_or(0);
         let width_of = |column: usize| {
@@ -59,7 +83,7 @@ impl Terminal {
                 console::pad_str(cell, width, console::Alignment::Left, None).into_owned()
             };
             let cells: Vec<_> = row.iter().zip(&widths).map(pad).collect();
-            self.say(format!("{indent}{}", cells.join("  ").trim_end()));
+            self.hanging(indent, cells.join("  ").trim_end());
         }
     }
 
@@ -97,20 +121,6 @@ impl Terminal {
         let chosen: Vec<_> = ticked.into_iter().map(|row| rows[row].0.to_owned()).collect();
         self.say(format!("{title}: {}", chosen.join(", ")));
         Ok(Some(chosen))
-    }
-
-    fn wrap(self, text: &str) -> String {
-        let Some(width) = self.width else { return text.to_owned() };
-        let wrap_line = |line: &str| {
-            let depth = line.len() - line.trim_start().len();
-            let indent = " ".repeat(if depth == 0 { 0 } else { depth + 2 });
-            let options = textwrap::Options::new(width)
-                .subsequent_indent(&indent)
-                .break_words(false)
-                .word_splitter(textwrap::WordSplitter::NoHyphenation);
-            textwrap::fill(line, options)
-        };
-        text.split('\n').map(wrap_line).collect::<Vec<_>>().join("\n")
     }
 }
 

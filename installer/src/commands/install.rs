@@ -7,7 +7,7 @@ use crate::generation::{self, Generation};
 use crate::lifecycle::{self, Consent, Done};
 use crate::plan::{Desired, Plan};
 use crate::receipt::{Receipt, Target};
-use crate::registration::{self, DEFAULT_HOST, Host, Scope};
+use crate::registration::{self, DEFAULT_HOST, Host, Obstacle, Scope};
 use anyhow::{Result, bail};
 use ccg_hooks::catalog::{self, HOOKS};
 use std::process::ExitCode;
@@ -148,7 +148,8 @@ fn advise(app: &App, plan: &Plan, is_new: bool) {
         "Hooks: {}",
         if plan.hooks.is_empty() { "none".into() } else { plan.hooks.join(", ") }
     ));
-    for finding in crate::doctor::obstacles(app, &plan.receipt.targets) {
+    let views = crate::survey::views(app, &plan.receipt.targets, &Disk::default());
+    for Obstacle { finding, .. } in views.iter().flat_map(|view| view.obstacles(app)) {
         if !finding.remedy.as_ref().is_some_and(|remedy| is_new && plan.next_steps.contains(remedy))
         {
             say(format!("Note that {}. {}", finding.message, finding.remedy.unwrap_or_default()));

@@ -1,5 +1,8 @@
 //! The command line: one module for each verb.
 
+mod doctor;
+mod hooks_import;
+mod hooks_list;
 mod hooks_test;
 mod install;
 mod picker;
@@ -30,6 +33,8 @@ pub struct Cli {
 enum Verb {
     /// Install the hooks, or change the installation (the default)
     Install(install::Args),
+    /// Run each installed hook, and check files and settings
+    Doctor(doctor::Args),
     /// Download a newer release and install it
     Upgrade(upgrade::Args),
     /// Go back to an earlier generation, offline
@@ -51,18 +56,25 @@ enum Verb {
 
 #[derive(Subcommand)]
 enum HooksVerb {
+    /// Show every hook that the hosts will run here, ours and others'
+    List(hooks_list::Args),
     /// Switch hooks on, and register them
     Enable(switch::Args),
     /// Switch hooks off, and unregister them
     Disable(switch::Args),
     /// Run our hooks and your rules on a made-up event
     Test(hooks_test::Args),
+    /// Move the hooks of a settings file into your rules
+    Import(hooks_import::Args),
 }
 
 impl Cli {
     pub fn run(self, app: &App) -> Result<ExitCode> {
         match self.verb.unwrap_or(Verb::Install(self.install)) {
             Verb::Install(args) => install::run(app, args),
+            Verb::Doctor(args) => doctor::run(app, args),
+            Verb::Hooks(HooksVerb::List(args)) => hooks_list::run(app, args),
+            Verb::Hooks(HooksVerb::Import(args)) => hooks_import::run(app, args),
             Verb::Rollback(args) => rollback::run(app, args),
             Verb::Uninstall(args) => uninstall::run(app, args),
             Verb::Hooks(HooksVerb::Enable(args)) => switch::run(app, args, true),

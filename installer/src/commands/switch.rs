@@ -28,8 +28,7 @@ pub fn run(app: &App, args: Args, on: bool) -> Result<ExitCode> {
 
 /// Asks whether to enable a hook that is off. With nobody to ask, says how.
 pub fn offer(app: &App, name: &str, yes: bool) -> Result<()> {
-    let hook = catalog::find(name)?;
-    if app.config()?.switch(name).unwrap_or(hook.default) {
+    if app.is_chosen(catalog::find(name)?) {
         return Ok(());
     }
     let can_switch =

@@ -1,11 +1,55 @@
-//! Health checks.
+//! Health checks. They read, and run only our own hooks, on scratch files.
+
+mod hosts;
+mod installation;
+mod probe;
+mod surroundings;
 
 use crate::App;
 use crate::disk::Disk;
 use crate::finding::Finding;
-use crate::receipt::Target;
+use crate::receipt::Receipt;
+use crate::survey;
 
-pub fn obstacles(app: &App, targets: &[Target]) -> Vec<Finding> {
-    let views = crate::survey::views(app, targets, &Disk::default());
-    views.iter().flat_map(|view| (view.host.obstacles)(app, &view.files)).collect()
+const FIX: &str = "Run `ccg-install doctor --fix`.";
+
+pub fn examine(app: &App) -> Vec<Finding> {
+    let disk = Disk::default();
+    let mut findings = Vec::new();
+    if crate::apply::was_interrupted(app) {
+        findings
+            .push(Finding::error("an earlier run was interrupted, or is still going".into(), FIX));
+    }
+    let receipt = match Receipt::load(&app.places, &disk) {
+        Ok(receipt) if receipt.generation.is_some() => receipt,
+        Ok(_) => {
+            let cause = format!("nothing is installed in {}", app.places.show(&app.places.data));
+            findings.push(Finding::error(
+                cause,
+                "Run `ccg-install install`, with the CCG_HOME that you used before, if any.",
+            ));
+            Receipt::default()
+        }
+        Err(error) => {
+            findings.push(Finding::failure(&error));
+            Receipt::default()
+        }
+    };
+    let mut views = survey::views(app, &receipt.targets, &disk);
+    if receipt.generation.is_some() {
+        findings.extend(installation::check(app, &receipt, &disk));
+        findings.extend(probe::run_all(app, &receipt.targets, &disk));
+    } else {
+        // What keeps an install from succeeding is worth knowing too.
+        views = survey::views_of_present_hosts(app, &disk);
+    }
+    findings.extend(views.iter().flat_map(|view| hosts::check(app, view)));
+    findings.extend(surroundings::check(app));
+    let mut unique = Vec::new();
+    for finding in findings {
+        if !unique.contains(&finding) {
+            unique.push(finding);
+        }
+    }
+    unique
 }

@@ -47,14 +47,22 @@ pub struct Import {
 pub struct Plan {
     /// In an order at whose every point each registration has its binary.
     pub changes: Vec<Change>,
-    /// For each settings file that changes: its path, and its handlers before and after.
-    pub diffs: Vec<(PathBuf, String, String)>,
+    pub diffs: Vec<Diff>,
     pub notes: Vec<String>,
     /// What the user has to do once the plan is applied.
     pub next_steps: Vec<String>,
     /// The hooks that are on afterwards.
     pub hooks: Vec<String>,
     pub receipt: Receipt,
+}
+
+/// The handlers of a settings file that changes.
+pub struct Diff {
+    pub path: PathBuf,
+    pub before: String,
+    pub after: String,
+    /// The whole of the command that those two shorten to `ccg-hook NAME`.
+    pub form: String,
 }
 
 pub struct Change {
@@ -102,20 +110,24 @@ impl Desired {
     }
 
     pub fn on(generation: Generation, app: &App, receipt: &Receipt, disk: &Disk) -> Result<Self> {
-        // A project or a second profile that the user has deleted is not made again.
+        Ok(Self {
+            generation: Some(generation),
+            targets: Self::living_targets(app, receipt),
+            choices: Some(Choices::load(&app.places, disk)?),
+            cargo_installer: receipt.cargo_installer.clone(),
+            ..Self::nothing()
+        })
+    }
+
+    /// A project or a second profile that the user has deleted is not made again.
+    pub fn living_targets(app: &App, receipt: &Receipt) -> Vec<Target> {
         let is_alive = |target: &&Target| match target.scope {
             registration::Scope::User => {
                 target.profile == app.places.claude_dir || target.profile.is_dir()
             }
             _ => target.settings.ancestors().nth(2).is_some_and(|project| project.is_dir()),
         };
-        Ok(Self {
-            generation: Some(generation),
-            targets: receipt.targets.iter().filter(is_alive).cloned().collect(),
-            choices: Some(Choices::load(&app.places, disk)?),
-            cargo_installer: receipt.cargo_installer.clone(),
-            ..Self::nothing()
-        })
+        receipt.targets.iter().filter(is_alive).cloned().collect()
     }
 
     pub fn nothing() -> Self {

@@ -1,11 +1,11 @@
 //! What each settings file should become.
 
-use super::{Desired, Draft, Mode, backups};
+use super::{Desired, Diff, Draft, Mode, backups};
 use crate::App;
 use crate::disk::{Content, Hash, real_path};
 use crate::generation::Manifest;
 use crate::receipt::SettingsRecord;
-use crate::registration::{self, DEFAULT_HOST, Host, Registration, Scope, command};
+use crate::registration::{self, Host, Registration, Scope};
 use crate::settings::displaced::{Displaced, Restored};
 use crate::settings::merge::{Wanted, displace, merge};
 use crate::settings::{Document, handler, view};
@@ -115,9 +115,7 @@ pub fn wanted(
 ) -> Result<Vec<Wanted>> {
     let want = |registration: &Registration| {
         let Registration { hook, event, matcher, options } = registration.clone();
-        let args = [&hook, "--host", host.name()];
-        let args = if host.name() == DEFAULT_HOST.name() { &args[..1] } else { &args };
-        let mut handler = command::fields(&host.style, &app.places, args)?;
+        let mut handler = host.command(&app.places, &hook)?;
         handler.extend(options);
         let mut earlier =
             last.and_then(|last| last.registrations.get(host.name())).into_iter().flatten();
@@ -218,7 +216,7 @@ fn leave(draft: &mut Draft, job: Job) -> Result<Vec<Displaced>> {
     let is_void = after.value() == &json!({})
         && after.to_bytes().iter().all(|byte| b"{} \t\r\n".contains(byte));
     if record.as_ref().is_some_and(|record| record.made_file) && is_void && !path.is_symlink() {
-        draft.plan.diffs.push((path.clone(), view::outline(&before), String::new()));
+        diff(draft, &job, &before, &after);
         draft.remove(path)?;
     } else if after.value() != before.value() || original.is_some() {
         warn_of_shifts(draft, &job, &before, &after);
@@ -244,12 +242,20 @@ fn write(
         "{} is read-only, so nothing was changed.\n{by_hand}",
         real_path(&job.path).display()
     );
-    draft.plan.diffs.push((job.path.clone(), view::outline(before), view::outline(after)));
+    diff(draft, job, before, after);
     let mode = if job.scope == Some(Scope::Project) { Mode::Plain } else { Mode::Private };
     if let Some(write) = draft.write(&job.path, Content::of(bytes), mode)? {
         write.by_hand = Some(by_hand);
     }
     Ok(())
+}
+
+fn diff(draft: &mut Draft, job: &Job, before: &Document, after: &Document) {
+    let usual = |hook: &str| job.host.command(&draft.app.places, hook).ok()?.remove("command");
+    let (before, after) = (view::outline(before, usual), view::outline(after, usual));
+    let form =
+        usual("NAME").and_then(|command| command.as_str().map(str::to_owned)).unwrap_or_default();
+    draft.plan.diffs.push(Diff { path: job.path.clone(), before, after, form });
 }
 
 fn by_hand(wanted: &[Wanted]) -> String {

@@ -1,6 +1,6 @@
 //! A plan as the user reads it.
 
-use super::{Change, Kind, Plan};
+use super::{Change, Diff, Kind, Plan};
 use crate::App;
 use crate::disk::real_path;
 use ccg_hooks::catalog;
@@ -12,7 +12,9 @@ pub fn plan(app: &App, plan: &Plan) {
     let terminal = app.terminal;
     terminal.heading("Plan");
     terminal.table("  ", &rows(app, plan));
-    for (path, before, after) in plan.diffs.iter().filter(|(_, before, after)| before != after) {
+    for Diff { path, before, after, form } in
+        plan.diffs.iter().filter(|diff| diff.before != diff.after)
+    {
         terminal.print("");
         terminal.heading(format!("Hooks in {}", app.places.show(path)));
         for line in TextDiff::from_lines(before, after).iter_all_changes() {
@@ -22,6 +24,9 @@ pub fn plan(app: &App, plan: &Plan) {
                 ChangeTag::Delete => style(text).red(),
                 ChangeTag::Equal => style(text).dim(),
             });
+        }
+        if after.contains("  ccg-hook ") {
+            terminal.say(style(format!("  `ccg-hook NAME` is short for: {form}")).dim());
         }
     }
     terminal.print("");

@@ -1,7 +1,7 @@
 //! Caveman Code.
 
-use super::Host;
 use super::command::{Style, Windows};
+use super::{Host, Obstacle};
 use serde_json::json;
 
 pub static CAVEMAN: Host = Host {
@@ -27,5 +27,8 @@ pub static CAVEMAN: Host = Host {
     // Without this the host does not wait for hooks that follow a tool.
     options: |_, trigger| json!({ "async": false, "timeout": trigger.timeout_seconds }),
     flaws: |_| Vec::new(),
-    obstacles: |app, files| super::all_hooks_disabled(app, files).into_iter().collect(),
+    further_hooks: |_| Vec::new(),
+    obstacles: |app, view| {
+        Obstacle::of_switch(app, view, "disableAllHooks", true).into_iter().collect()
+    },
 };

@@ -1,10 +1,12 @@
 //! Claude Code.
 
 use super::command::{Style, Windows};
-use super::{Flaw, Host, Scope, SettingsFile};
+use super::{Flaw, Host, Obstacle, Scope, SettingsFile};
 use crate::App;
+use crate::disk::Disk;
 use crate::finding::Finding;
 use crate::settings::{Document, Step, handler};
+use crate::survey::View;
 use serde_json::{Value, json};
 
 pub static CLAUDE: Host = Host {
@@ -35,6 +37,7 @@ pub static CLAUDE: Host = Host {
         None => json!({ "timeout": trigger.timeout_seconds }),
     },
     flaws,
+    further_hooks: plugin_hooks,
     obstacles,
 };
 
@@ -93,27 +96,59 @@ fn flaws(document: &Document) -> Vec<Flaw> {
     flaws
 }
 
-fn obstacles(app: &App, files: &[SettingsFile]) -> Vec<Finding> {
-    let mut findings = Vec::from_iter(super::all_hooks_disabled(app, files));
-    for file in files {
+fn plugin_hooks(view: &View) -> Vec<SettingsFile> {
+    let read =
+        |path: &std::path::Path| Document::parse(&Disk::default().bytes(path).ok()??, false).ok();
+    let Some(list) = read(&view.user_file.with_file_name("plugins").join("installed_plugins.json"))
+    else {
+        return Vec::new();
+    };
+    let is_enabled = |id: &str| {
+        view.files
+            .iter()
+            .rev()
+            .find_map(|file| file.document.value()["enabledPlugins"][id].as_bool())
+            == Some(true)
+    };
+    let hooks_of = |installs: &Value| {
+        let path = std::path::Path::new(installs[0]["installPath"].as_str()?)
+            .join("hooks")
+            .join("hooks.json");
+        Some(SettingsFile { scope: Scope::Plugin, document: read(&path)?, path })
+    };
+    let plugins = list.value()["plugins"].as_object().into_iter().flatten();
+    plugins
+        .filter(|(id, _)| is_enabled(id))
+        .filter_map(|(_, installs)| hooks_of(installs))
+        .collect()
+}
+
+fn obstacles(app: &App, view: &View) -> Vec<Obstacle> {
+    let mut obstacles = Vec::from_iter(Obstacle::of_switch(app, view, "disableAllHooks", true));
+    for file in &view.files {
         let (path, settings) = (app.places.show(&file.path), file.document.value());
         if file.scope == Scope::Managed && settings["allowManagedHooksOnly"] == true {
             let cause =
                 format!("allowManagedHooksOnly in {path} stops every user and project hook");
-            findings.push(Finding::error(cause, "Ask whoever manages this machine to allow them."));
+            let finding = Finding::error(cause, "Ask whoever manages this machine to allow them.");
+            obstacles.push(Obstacle::new(
+                finding,
+                "never runs: only managed hooks may",
+                |file, _| file.scope != Scope::Managed,
+            ));
         }
         let rule = "Bash(*codeagent-wrapper*)";
         if settings["permissions"]["allow"]
             .as_array()
             .is_some_and(|rules| rules.contains(&rule.into()))
         {
-            findings.push(Finding::warning(
+            obstacles.push(Obstacle::remark(Finding::warning(
                 format!(
                     "the allow rule {rule} in {path} approves any command that contains those words"
                 ),
                 "Narrow it to the wrapper's own path, as in Bash(/path/to/codeagent-wrapper *).",
-            ));
+            )));
         }
     }
-    findings
+    obstacles
 }

@@ -1,15 +1,16 @@
 //! Codex CLI.
 
 use super::command::{Style, Windows};
-use super::{Flaw, Host, Scope, SettingsFile};
+use super::{Flaw, Host, Obstacle, Scope, SettingsFile};
 use crate::App;
 use crate::finding::Finding;
 use crate::settings::handler::{self, Handler};
 use crate::settings::{Document, Step};
+use crate::survey::View;
 use ccg_hooks::event::EventKind;
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 const APPROVAL: &str =
     "Start Codex, run /hooks and trust the ccg-hook entries. Until then it skips them.";
@@ -38,6 +39,7 @@ pub static CODEX: Host = Host {
     // Codex warns about a longer wait at the end of a session.
     options: |_, on| json!({ "timeout": if on.event == EventKind::SessionEnd { 3 } else { on.timeout_seconds } }),
     flaws,
+    further_hooks: |view| inline_hooks(view).into_iter().collect(),
     obstacles,
 };
 
@@ -51,60 +53,96 @@ fn flaws(document: &Document) -> Vec<Flaw> {
     keys.filter(|key| !["hooks", "description"].contains(&key.as_str())).map(flaw).collect()
 }
 
-fn obstacles(app: &App, files: &[SettingsFile]) -> Vec<Finding> {
-    let user_file =
-        files.iter().find(|file| file.scope == Scope::User).map(|file| file.path.clone());
-    let path = user_file.unwrap_or_else(|| (CODEX.user_file)(app)).with_file_name("config.toml");
-    let text = ccg_hooks::files::read(&path, crate::disk::MAX_TEXT_BYTES)
-        .ok()
-        .flatten()
-        .unwrap_or_default();
+/// `config.toml`, or `None` in place of one that Codex could not read either.
+fn config(view: &View) -> (PathBuf, Option<Value>) {
+    let path = view.user_file.with_file_name("config.toml");
+    let text = ccg_hooks::files::read(&path, crate::disk::MAX_TEXT_BYTES).ok();
+    let config = text.and_then(|text| toml_edit::de::from_str(&text.unwrap_or_default()).ok());
+    (path, config)
+}
+
+fn inline_hooks(view: &View) -> Option<SettingsFile> {
+    let (path, config) = config(view);
+    let hooks = json!({ "hooks": config?.get("hooks")? }).to_string();
+    Some(SettingsFile {
+        scope: Scope::User,
+        path,
+        document: Document::parse(hooks.as_bytes(), false).ok()?,
+    })
+}
+
+fn obstacles(app: &App, view: &View) -> Vec<Obstacle> {
+    let (path, config) = config(view);
     let path = app.places.show(&path);
-    let Ok(config) = toml_edit::de::from_str::<Value>(&text) else {
-        return vec![Finding::error(
+    let Some(config) = config else {
+        return vec![Obstacle::remark(Finding::error(
             format!("{path} is not valid TOML"),
             "Start Codex to see where.",
-        )];
+        ))];
     };
-    let mut findings = Vec::new();
+    let mut obstacles = Vec::new();
     if ["hooks", "codex_hooks"].iter().any(|name| config["features"][name] == false) {
-        findings.push(Finding::error(
-            format!("[features] in {path} turns hooks off"),
-            "Remove that line.",
-        ));
+        let finding =
+            Finding::error(format!("[features] in {path} turns hooks off"), "Remove that line.");
+        obstacles.push(Obstacle::new(finding, "never runs: all hooks are disabled", |_, _| true));
     }
-    for file in files {
-        let (mut untrusted, mut disabled) = (Vec::new(), Vec::new());
-        for handler in handler::all(&file.document) {
-            let Some(hook) = handler.our_hook() else { continue };
-            let state = trust_state(&config, &file.path, &handler);
-            if state["enabled"] == false {
-                disabled.push(format!("{hook} ({})", handler.event));
-            } else if state["trusted_hash"] != trust_hash(&handler) {
-                untrusted.push(format!("{hook} ({})", handler.event));
-            }
-        }
-        if !untrusted.is_empty() {
-            let (file, hooks) = (app.places.show(&file.path), untrusted.join(", "));
-            findings.push(Finding::error(
-                format!("these hooks in {file} are untrusted in Codex: {hooks}"),
-                APPROVAL,
+    for status in [DISABLED, UNTRUSTED] {
+        let config = config.clone();
+        let stops = move |file: &SettingsFile, handler: &Handler| {
+            standing(&config, &file.path, handler) == Some(status)
+        };
+        let handlers = view
+            .files
+            .iter()
+            .flat_map(|file| handler::all(&file.document).into_iter().map(move |h| (file, h)));
+        let stopped: Vec<_> = handlers
+            .filter(|(file, handler)| stops(file, handler))
+            .map(|(_, handler)| handler)
+            .collect();
+        let name = |handler: &Handler| {
+            let name = handler
+                .our_hook()
+                .map_or_else(|| crate::settings::view::program(&handler.value), str::to_owned);
+            format!("{name} ({})", handler.event)
+        };
+        let cause = format!(
+            "these hooks are {status}: {}",
+            stopped.iter().map(name).collect::<Vec<_>>().join(", ")
+        );
+        if status == UNTRUSTED && stopped.iter().any(|handler| handler.our_hook().is_some()) {
+            obstacles.push(Obstacle::new(Finding::error(cause, APPROVAL), status, stops));
+        } else if !stopped.is_empty() {
+            obstacles.push(Obstacle::new(
+                Finding::warning(cause, "To have them run, use /hooks in Codex."),
+                status,
+                stops,
             ));
         }
-        if !disabled.is_empty() {
-            let cause = format!("{path} disables {}", disabled.join(", "));
-            findings.push(Finding::warning(cause, "To have them back, run /hooks in Codex."));
-        }
     }
-    findings
+    obstacles
+}
+
+const DISABLED: &str = "disabled in Codex";
+const UNTRUSTED: &str = "untrusted in Codex";
+
+/// Why Codex skips a handler, if it does.
+fn standing(config: &Value, file: &Path, handler: &Handler) -> Option<&'static str> {
+    let state = trust_state(config, file, handler);
+    if state["enabled"] == false {
+        return Some(DISABLED);
+    }
+    (state["trusted_hash"] != trust_hash(handler)).then_some(UNTRUSTED)
 }
 
 /// Codex may know the file by its real path.
 fn trust_state<'a>(config: &'a Value, file: &Path, handler: &Handler) -> &'a Value {
     let (event, group, index) =
         (snake_case(&handler.event), handler.group_index, handler.index.unwrap_or(0));
-    let in_real_folder =
-        file.parent().map(crate::disk::real_path).unwrap_or_default().join("hooks.json");
+    let in_real_folder = file
+        .parent()
+        .map(crate::disk::real_path)
+        .unwrap_or_default()
+        .join(file.file_name().unwrap_or_default());
     let state = |file: &Path| {
         config["hooks"]["state"].get(format!("{}:{event}:{group}:{index}", file.display()))
     };
@@ -112,7 +150,8 @@ fn trust_state<'a>(config: &'a Value, file: &Path, handler: &Handler) -> &'a Val
 }
 
 fn trust_hash(handler: &Handler) -> String {
-    let mut fields = json!({ "async": false, "timeout": 600 });
+    let is_brief = ["SessionEnd", "Interrupt"].contains(&&*handler.event);
+    let mut fields = json!({ "async": false, "timeout": if is_brief { 1 } else { 600 } });
     fields
         .as_object_mut()
         .into_iter()

@@ -1,9 +1,11 @@
 //! The command that a host runs: writing it, and knowing it again.
 
 use anyhow::{Context, Result};
+use ccg_hooks::env::Env;
 use ccg_hooks::places::Places;
 use serde_json::{Map, Value, json};
 use std::path::Path;
+use std::process::Command;
 
 pub struct Style {
     /// The Unix shell that the host runs commands in; `None` for the user's own.
@@ -20,6 +22,24 @@ pub enum Windows {
     Direct,
     PowerShell,
     Cmd,
+}
+
+impl Style {
+    /// A handler's command, started the way that the host starts it.
+    pub fn invocation(&self, env: &Env, handler: &Value) -> Command {
+        let line = handler["command"].as_str().unwrap_or_default();
+        let (program, args) = match (handler["args"].as_array(), &self.windows) {
+            (Some(args), _) => (line, args.iter().filter_map(Value::as_str).collect()),
+            _ if cfg!(unix) => {
+                (self.shell.or(env.text("SHELL")).unwrap_or("/bin/sh"), vec!["-c", line])
+            }
+            (None, Windows::Cmd) => return ccg_hooks::process::shell(line),
+            (None, _) => ("powershell.exe", vec!["-NoProfile", "-Command", line]),
+        };
+        let mut command = Command::new(program);
+        command.args(args);
+        command
+    }
 }
 
 /// A handler's `type`, `command` and `args`.

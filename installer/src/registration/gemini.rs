@@ -1,10 +1,11 @@
 //! Gemini CLI.
 
 use super::command::{Style, Windows};
-use super::{Host, SettingsFile};
+use super::{Host, Obstacle};
 use crate::App;
 use crate::finding::Finding;
 use crate::settings::handler;
+use crate::survey::View;
 use serde_json::json;
 
 pub static GEMINI: Host = Host {
@@ -32,30 +33,35 @@ pub static GEMINI: Host = Host {
     matcher: |names| format!("^({})$", names.join("|")),
     options: |hook, on| json!({ "name": format!("ccg-{}", hook.name), "timeout": on.timeout_seconds * 1000 }),
     flaws: |_| Vec::new(),
+    further_hooks: |_| Vec::new(),
     obstacles,
 };
 
-fn obstacles(app: &App, files: &[SettingsFile]) -> Vec<Finding> {
-    let mut findings = Vec::new();
-    if let Some(file) = super::decided_by(files, "/hooksConfig/enabled", false) {
-        let cause =
-            format!("hooksConfig.enabled in {} stops every hook", app.places.show(&file.path));
-        findings.push(Finding::error(cause, "Remove that key."));
-    }
-    let handlers: Vec<_> = files.iter().flat_map(|file| handler::all(&file.document)).collect();
-    for file in files {
+fn obstacles(app: &App, view: &View) -> Vec<Obstacle> {
+    let mut obstacles =
+        Vec::from_iter(Obstacle::of_switch(app, view, "hooksConfig.enabled", false));
+    let handlers: Vec<_> =
+        view.files.iter().flat_map(|file| handler::all(&file.document)).collect();
+    for file in &view.files {
         for entry in
-            file.document.value()["hooksConfig"]["disabled"].as_array().into_iter().flatten()
+            file.document.value()["hooksConfig"]["disabled"].as_array().cloned().unwrap_or_default()
         {
-            let mut named = handlers
-                .iter()
-                .filter(|h| h.value["name"] == *entry || h.value["command"] == *entry);
-            if let Some(hook) = named.find_map(|handler| handler.our_hook()) {
-                let cause =
-                    format!("hooksConfig.disabled in {} names {hook}", app.places.show(&file.path));
-                findings.push(Finding::warning(cause, "To have it back, take it off that list."));
-            }
+            let is_named = move |handler: &handler::Handler| {
+                handler.value["name"] == entry || handler.value["command"] == entry
+            };
+            let Some(named) = handlers.iter().find(|handler| is_named(handler)) else { continue };
+            let name = named
+                .our_hook()
+                .map_or_else(|| crate::settings::view::program(&named.value), str::to_owned);
+            let cause =
+                format!("hooksConfig.disabled in {} names {name}", app.places.show(&file.path));
+            let finding = Finding::warning(cause, "To have it back, take it off that list.");
+            obstacles.push(Obstacle::new(
+                finding,
+                "off: hooksConfig.disabled",
+                move |_, handler| is_named(handler),
+            ));
         }
     }
-    findings
+    obstacles
 }

@@ -5,13 +5,17 @@ mod claude;
 mod codex;
 pub mod command;
 mod gemini;
+mod obstacle;
+
+pub use obstacle::Obstacle;
 
 use crate::App;
-use crate::finding::Finding;
 use crate::settings::Document;
+use crate::survey::View;
 use anyhow::Result;
 use ccg_hooks::catalog::{Hook, Tools, Trigger};
 use ccg_hooks::hosts::{self, Dialect};
+use ccg_hooks::places::Places;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use std::path::{Path, PathBuf};
@@ -40,8 +44,10 @@ pub struct Host {
     options: fn(&Hook, &Trigger) -> Value,
     /// What would make the host discard the whole file.
     pub flaws: fn(&Document) -> Vec<Flaw>,
-    /// What else keeps registered hooks from running, given all the files that the host reads.
-    pub obstacles: fn(&App, &[SettingsFile]) -> Vec<Finding>,
+    /// Hooks that the host takes from elsewhere than its JSON settings.
+    pub further_hooks: fn(&View) -> Vec<SettingsFile>,
+    /// What else keeps registered hooks from running.
+    pub obstacles: fn(&App, &View) -> Vec<Obstacle>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
@@ -53,6 +59,8 @@ pub enum Scope {
     Local,
     #[value(skip)]
     Managed,
+    #[value(skip)]
+    Plugin,
 }
 
 pub struct SettingsFile {
@@ -96,6 +104,16 @@ impl Host {
             || (self.user_file)(app).parent().is_some_and(Path::is_dir)
     }
 
+    /// The `type`, `command` and `args` of the handler that runs `hook`.
+    pub fn command(&self, places: &Places, hook: &str) -> Result<Map<String, Value>> {
+        let args = [hook, "--host", self.name()];
+        command::fields(
+            &self.style,
+            places,
+            if self.name() == DEFAULT_HOST.name() { &args[..1] } else { &args },
+        )
+    }
+
     pub fn registrations(&self, hook: &Hook) -> Vec<Registration> {
         let register = |trigger: Trigger| {
             let names = match trigger.tools {
@@ -120,21 +138,7 @@ impl Scope {
             Self::Project => "project",
             Self::Local => "local",
             Self::Managed => "managed",
+            Self::Plugin => "plugin",
         }
     }
-}
-
-/// The file with the last word on a switch, if it sets the switch to `value`.
-fn decided_by<'a>(
-    files: &'a [SettingsFile],
-    pointer: &str,
-    value: bool,
-) -> Option<&'a SettingsFile> {
-    let last = files.iter().rfind(|file| file.document.value().pointer(pointer).is_some())?;
-    (last.document.value().pointer(pointer)? == value).then_some(last)
-}
-
-fn all_hooks_disabled(app: &App, files: &[SettingsFile]) -> Option<Finding> {
-    let path = app.places.show(&decided_by(files, "/disableAllHooks", true)?.path);
-    Some(Finding::error(format!("disableAllHooks in {path} stops every hook"), "Remove that key."))
 }

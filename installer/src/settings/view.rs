@@ -5,20 +5,21 @@ use super::handler::{self, Handler, Owner};
 use ccg_hooks::text;
 use serde_json::Value;
 
-/// The handlers of a file, a line each, for a diff.
-pub fn outline(document: &Document) -> String {
+/// The handlers of a file, a line each, for a diff. A command of ours that has its `usual` form is
+/// shortened to the hook's name.
+pub fn outline(document: &Document, usual: impl Fn(&str) -> Option<Value>) -> String {
     let mut lines = String::new();
     let handlers = handler::all(document);
     for of_event in handlers.chunk_by(|a, b| a.event == b.event) {
         lines += &format!("{}\n", text::one_line(&of_event[0].event, 60));
         for handler in of_event {
-            lines += &format!("  {}\n", line(handler));
+            lines += &format!("  {}\n", line(handler, &usual));
         }
     }
     lines
 }
 
-fn line(handler: &Handler) -> String {
+fn line(handler: &Handler, usual: impl Fn(&str) -> Option<Value>) -> String {
     let mut details = Vec::new();
     details.extend(
         handler.matcher().map(|matcher| format!("matcher {}", text::one_line(matcher, 80))),
@@ -33,7 +34,13 @@ fn line(handler: &Handler) -> String {
         let args = handler.value["args"].as_array().into_iter().flatten();
         let words =
             std::iter::once(&handler.value["command"]).chain(args).filter_map(Value::as_str);
-        text::one_line(&words.collect::<Vec<_>>().join(" "), 2000)
+        match handler
+            .our_hook()
+            .filter(|hook| usual(hook).as_ref() == Some(&handler.value["command"]))
+        {
+            Some(hook) => format!("ccg-hook {hook}"),
+            None => text::one_line(&words.collect::<Vec<_>>().join(" "), 2000),
+        }
     };
     if details.is_empty() { command } else { format!("{command}  ({})", details.join(", ")) }
 }

@@ -1,0 +1,117 @@
+//! Whether the disk still holds what was installed.
+
+use super::FIX;
+use crate::App;
+use crate::choices::Choices;
+use crate::disk::{Disk, Hash};
+use crate::finding::Finding;
+use crate::generation::{self, Manifest};
+use crate::plan::{self, Desired};
+use crate::receipt::{Receipt, Target};
+use crate::settings::handler;
+use crate::settings::merge::merge;
+use anyhow::{Context, Result};
+use std::path::Path;
+
+pub fn check(app: &App, receipt: &Receipt, disk: &Disk) -> Vec<Finding> {
+    let mut findings = files(app, receipt, disk);
+    let registrations = || {
+        let id = receipt.active()?;
+        let (manifest, _) =
+            Manifest::load(&app.places, id, disk).with_context(|| generation::damaged(id))?;
+        let hooks = Choices::load(&app.places, disk)?.hooks(&manifest);
+        let check = |target| {
+            drift(app, target, &manifest, &hooks, disk).unwrap_or_else(|e| Finding::failure(&e))
+        };
+        Ok(Desired::living_targets(app, receipt).iter().map(check).collect())
+    };
+    findings.extend(registrations().unwrap_or_else(|error| vec![Finding::failure(&error)]));
+    findings
+}
+
+fn files(app: &App, receipt: &Receipt, disk: &Disk) -> Vec<Finding> {
+    let places = &app.places;
+    let active = receipt.generation.as_deref().unwrap_or_default();
+    let (store, profiles) =
+        (generation::folder(places, active), Desired::living_targets(app, receipt));
+    let is_program =
+        |path: &Path| *path == places.hook_binary() || *path == places.installer_binary();
+    let is_editable = |path: &Path| {
+        !is_program(path) && profiles.iter().any(|target| path.starts_with(&target.profile))
+    };
+    let (mut findings, mut missing, mut edited, mut intact) =
+        (Vec::new(), Vec::new(), Vec::new(), 0);
+    for (path, recorded) in receipt
+        .files
+        .iter()
+        .filter(|(path, _)| is_program(path) || is_editable(path) || path.starts_with(&store))
+    {
+        let shown = places.show(path);
+        match disk.hash(path).as_ref().map(Option::<Hash>::as_ref) {
+            Err(error) => findings.push(Finding::error(
+                format!("{error:#}"),
+                "Move it away, then run `ccg-install doctor --fix`.",
+            )),
+            Ok(None) => missing.push(shown),
+            Ok(Some(hash)) if hash != recorded && is_editable(path) => edited.push(shown),
+            Ok(Some(hash)) if hash != recorded => findings
+                .push(Finding::error(format!("{shown} is not the file that was installed"), FIX)),
+            Ok(_) if is_program(path) && !ccg_hooks::files::is_executable(path) => {
+                findings.push(Finding::error(format!("{shown} is not executable"), FIX));
+            }
+            Ok(_) => intact += 1,
+        }
+    }
+    if !missing.is_empty() {
+        findings.push(Finding::error(format!("missing: {}", some_of(&missing)), FIX));
+    }
+    if findings.is_empty() {
+        findings.push(Finding::ok(format!("generation {active}: {intact} files are intact")));
+    }
+    if !edited.is_empty() {
+        findings.push(Finding::ok(format!("edited by you, and kept: {}", some_of(&edited))));
+    }
+    findings
+}
+
+fn some_of(names: &[String]) -> String {
+    match names.split_at_checked(3) {
+        Some((first, rest @ [_, ..])) => format!("{} and {} more", first.join(", "), rest.len()),
+        _ => names.join(", "),
+    }
+}
+
+fn drift(
+    app: &App,
+    target: &Target,
+    manifest: &Manifest,
+    hooks: &[String],
+    disk: &Disk,
+) -> Result<Finding> {
+    let (host, path) = (target.host()?, app.places.show(&target.settings));
+    let document = plan::parse_settings(
+        app,
+        host,
+        &target.settings,
+        &disk.bytes(&target.settings)?.unwrap_or_default(),
+    )?;
+    let wanted = plan::wanted_handlers(app, host, manifest, None, hooks)?;
+    let mut merged = document.clone();
+    merge(&mut merged, &wanted, &mut Default::default()).with_context(|| format!("mend {path}"))?;
+    if merged.value() == document.value() {
+        return Ok(Finding::ok(format!(
+            "{path} has our {} handlers for {}",
+            wanted.len(),
+            host.title()
+        )));
+    }
+    let present = handler::all(&document);
+    let lost = wanted.iter().filter(|want| !present.iter().any(|handler| want.stands_at(handler)));
+    let lost: Vec<_> = lost.map(|want| format!("{} ({})", want.hook, want.event)).collect();
+    let cause = if lost.is_empty() {
+        "it has extra or altered handlers of ours, or ones that ours replace".to_owned()
+    } else {
+        format!("it lacks {}", lost.join(", "))
+    };
+    Ok(Finding::error(format!("{path} has drifted from your choices: {cause}"), FIX))
+}

@@ -1,0 +1,172 @@
+//! Runs each of our registered commands as its host would, and checks what comes out.
+
+use super::FIX;
+use crate::App;
+use crate::disk::Disk;
+use crate::finding::Finding;
+use crate::plan::parse_settings;
+use crate::receipt::Target;
+use crate::registration::Host;
+use crate::settings::handler::{self, Handler};
+use anyhow::{Context, Result};
+use ccg_hooks::catalog::{self, Tools};
+use ccg_hooks::event::EventKind::{self, *};
+use ccg_hooks::{process, text};
+use serde_json::{Value, json};
+use std::path::PathBuf;
+use std::time::Duration;
+
+const MARK: &str = "doctor-probe";
+const PATIENCE: Duration = Duration::from_secs(10);
+
+pub fn run_all(app: &App, targets: &[Target], disk: &Disk) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    for target in targets {
+        let Ok(host) = target.host() else { continue };
+        // A file that cannot be read is reported by another check.
+        let bytes = disk.bytes(&target.settings).ok().flatten().unwrap_or_default();
+        let Ok(document) = parse_settings(app, host, &target.settings, &bytes) else { continue };
+        let mut ours: Vec<_> =
+            handler::all(&document).into_iter().filter(|h| h.our_hook().is_some()).collect();
+        // In the order of a turn, since some hooks act on what they saw earlier in it.
+        ours.sort_by_key(|handler| {
+            [Some(UserPromptSubmit), Some(PreToolUse)]
+                .iter()
+                .position(|&kind| kind == host.dialect.event_kind(&handler.event))
+                .unwrap_or(2)
+        });
+        match Scratch::new() {
+            Ok(scratch) => findings
+                .extend(ours.iter().map(|handler| scratch.probe(app, host, target, handler))),
+            Err(error) => findings.push(Finding::error(
+                format!("{error:#}"),
+                "Check that the temporary folder has room.",
+            )),
+        }
+    }
+    findings
+}
+
+/// A project, config and state that give every hook something to do.
+struct Scratch {
+    folder: tempfile::TempDir,
+}
+
+impl Scratch {
+    fn new() -> Result<Self> {
+        let scratch = Self { folder: tempfile::tempdir().context("cannot make a scratch folder")? };
+        let task =
+            json!({ "title": MARK, "status": "in_progress", "gate": "user_approval_required" });
+        let rules =
+            json!({ "hooks": { "UserPromptSubmit": [{ "command": format!("echo {MARK}") }] } });
+        let files = [
+            ("project/.git/HEAD", "ref: refs/heads/main\n".to_owned()),
+            ("project/.ccg/tasks/probe/task.json", task.to_string()),
+            ("project/.ccg/domains/probe.md", format!("---\nstrong: xylograph\n---\n{MARK}\n")),
+            ("config/ccg/rules.json", rules.to_string()),
+        ];
+        for (name, content) in files {
+            let path = scratch.path(name);
+            fs_err::create_dir_all(path.parent().unwrap_or(&path))?;
+            fs_err::write(path, content)?;
+        }
+        Ok(scratch)
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    fn probe(&self, app: &App, host: &Host, target: &Target, handler: &Handler) -> Finding {
+        let hook = handler.our_hook().unwrap_or_default();
+        let matcher = handler.matcher().map(|matcher| format!(" {matcher}")).unwrap_or_default();
+        let name = format!("{}: {hook} at {}{matcher}", host.name(), handler.event);
+        let Some(kind) = host.dialect.event_kind(&handler.event) else {
+            return Finding::error(format!("{name}: we have no use for that event"), FIX);
+        };
+        let (payload, expected) = self.trial(host, handler, kind);
+        let mut command = host.style.invocation(&app.env, &handler.value);
+        command.current_dir(self.path("project"));
+        command.env("CCG_HOME", self.path("data")).env("CLAUDE_CONFIG_DIR", &target.profile);
+        command.env(if cfg!(windows) { "APPDATA" } else { "XDG_CONFIG_HOME" }, self.path("config"));
+        command
+            .envs(host.dialect.project_variable.map(|variable| (variable, self.path("project"))));
+        // With a channel, `caucus` would write a checkpoint in the real home.
+        command.env_remove("CCG_DISABLE").env_remove("CAUCUS_CHANNEL");
+        let log = self.path("data/state/hooks.log");
+        let _ = std::fs::remove_file(&log);
+        let ran = match process::run(command, payload.to_string().as_bytes(), PATIENCE) {
+            Ok(ran) => ran,
+            Err(error) => return Finding::error(format!("{name} cannot start: {error}"), FIX),
+        };
+        let logged = std::fs::read_to_string(log).ok();
+        let fault = match expected {
+            _ if !ran.succeeded() => format!("{} {}", ran.end, text::one_line(&ran.stderr, 200)),
+            _ if logged.is_some() => format!(
+                "failed: {}",
+                logged.unwrap_or_default().rsplit('\t').next().unwrap_or_default()
+            ),
+            Some(_) if ran.stdout.is_empty() => "ran but printed nothing".into(),
+            _ if !ran.stdout.is_empty() && serde_json::from_str::<Value>(&ran.stdout).is_err() => {
+                "printed something that is not JSON".into()
+            }
+            Some(part) if !ran.stdout.contains(part) => "gave a wrong answer".into(),
+            _ => {
+                let how = if expected.is_some() { "answers" } else { "runs" };
+                return Finding::ok(format!(
+                    "{name} {how} ({:.1} ms)",
+                    ran.elapsed.as_secs_f64() * 1e3
+                ));
+            }
+        };
+        Finding::error(format!("{name} {}", fault.trim_end()), FIX)
+    }
+
+    /// A payload for `handler`, and text that the reply must hold if the hook has to answer it.
+    fn trial(
+        &self,
+        host: &Host,
+        handler: &Handler,
+        kind: EventKind,
+    ) -> (Value, Option<&'static str>) {
+        let (dialect, hook) = (host.dialect, handler.our_hook().unwrap_or_default());
+        let is_matched =
+            |name: &str| handler.matcher().is_none_or(|matcher| matcher.contains(name));
+        let tool = dialect
+            .tools
+            .iter()
+            .find(|tool| is_matched(tool.name))
+            .filter(|_| matches!(kind, PreToolUse | PostToolUse));
+        let is_shell = tool.is_some_and(|tool| tool.class == Tools::Shell);
+        // Made of parts, so that scanners do not take this file for a leak.
+        let token = ["ghp", "_", "u8Kq3ZrT5wLm0XbV7cNd2HsY9pGe4JfA1oRi"].concat();
+        let refusal = if dialect.can.ask && hook == "hard-stop" { "\"ask\"" } else { "\"deny\"" };
+        let (input, expected) = match (hook, kind) {
+            ("workflow-state" | "skill-router" | "rules" | "session-start", UserPromptSubmit) => {
+                ("", Some(MARK))
+            }
+            ("session-start", SessionStart) => ("", dialect.shows_context(kind).then_some(MARK)),
+            ("subagent-context", _) if is_shell => {
+                ("codeagent-wrapper - <<'EOF'\nreview\nEOF", Some("ROLE_FILE"))
+            }
+            ("subagent-context", _) => ("review", Some(MARK)),
+            ("secret-scan", _) => (token.as_str(), Some(refusal)),
+            ("commit-gate", _) => ("git commit -m 'did things'", Some(refusal)),
+            ("hard-stop", _) => ("text", Some(refusal)),
+            _ => ("true", None),
+        };
+        let mut payload = json!({
+            "session_id": format!("{MARK}-{hook}"),
+            "cwd": self.path("project"),
+            "hook_event_name": handler.event,
+            "source": handler.matcher().unwrap_or("startup"),
+            "prompt": "xylograph",
+        });
+        if let Some(tool) = tool {
+            payload["tool_name"] = tool.name.into();
+            payload["tool_input"] =
+                (tool.sample)(&self.path("project/notes.txt").to_string_lossy(), input);
+        }
+        (payload, expected.filter(|_| catalog::find(hook).is_ok()))
+    }
+}
