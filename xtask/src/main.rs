@@ -1,5 +1,6 @@
 //! `cargo xtask VERB`: one module for each verb.
 
+mod bench;
 mod dist;
 mod install;
 mod rehearse;
@@ -11,6 +12,8 @@ use std::process::ExitCode;
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Verb {
+    /// Time the release build against its targets
+    Bench(bench::Args),
     /// Build both binaries and run the installer with ARGS
     #[command(disable_help_flag = true)]
     Install(install::Args),
@@ -32,6 +35,7 @@ enum Verb {
 
 fn main() -> anyhow::Result<ExitCode> {
     match Verb::parse() {
+        Verb::Bench(args) => bench::run(&args),
         Verb::Install(args) => install::run(&args),
         Verb::Dist(args) => dist::run(args).map(succeeded),
         Verb::Targets(args) => dist::targets::print(&args).map(succeeded),

@@ -1,0 +1,59 @@
+//! The installer's commands.
+
+use super::{Case, Memory, NODE, USUAL};
+use crate::bench::fixtures::{self, ACTIVE_TASK};
+use crate::bench::job::Job;
+use crate::bench::lab::{INSTALL, Lab};
+use crate::workspace;
+use anyhow::{Context, Result};
+use std::path::Path;
+use std::process::Command;
+
+const COPY: &str = "copy and sync";
+
+pub fn cases() -> Vec<Case> {
+    let command = |name: &str, args: &'static [&str], part: &'static str| {
+        let job = move |lab: &Lab| Ok(lab.command(USUAL, args)?.printing(part));
+        Case::new(name, job).within(1.0, NODE, Memory::Any).every(10)
+    };
+    vec![
+        Case::new(COPY, copy_and_sync).every(15),
+        Case::new("fresh install", fresh_install).within(3.0, COPY, Memory::Any).every(15),
+        Case::new(NODE, node).every(10),
+        command("no-op reinstall", &INSTALL, "Nothing was changed"),
+        command("doctor", &["doctor"], "workflow-state"),
+        command("hooks list", &["hooks", "list"], "secret-scan"),
+        command("route", &["route", super::hooks::ON_TOPIC], "architecture/caching"),
+        command("task list", &["task", "list"], ACTIVE_TASK),
+        command("task show", &["task", "show"], ACTIVE_TASK),
+    ]
+}
+
+fn fresh_install(lab: &Lab) -> Result<Job> {
+    let home = lab.empty_home()?;
+    let job = Job::of(&lab.installer, &INSTALL, &home, &lab.project(USUAL)?)?;
+    Ok(job.after(move |_| fixtures::reset_home(&home)).printing("Installed"))
+}
+
+/// The files of an install, each copied and then synced.
+fn copy_and_sync(lab: &Lab) -> Result<Job> {
+    let (installed, home) = (lab.installed_home()?, lab.empty_home()?);
+    let mut line = String::from(r#"cp -a ./. "$HOME" && cd "$HOME" && sync"#);
+    for entry in walkdir::WalkDir::new(&installed)
+        .into_iter()
+        .flatten()
+        .filter(|entry| entry.file_type().is_file())
+    {
+        let file = entry.path().strip_prefix(&installed)?.to_string_lossy();
+        line.extend([" ", &shlex::try_quote(&file)?]);
+    }
+    let argv = ["/bin/sh", "-c", &line].map(Into::into).into();
+    Ok(Job::new(line, argv, &home, &installed).after(move |_| fixtures::reset_home(&home)))
+}
+
+fn node(lab: &Lab) -> Result<Job> {
+    // The one on PATH can be a version manager's script, which needs the real environment.
+    let real = workspace::stdout_of(Command::new("node").args(["-p", "process.execPath"]));
+    let (real, home) = (real.context("this baseline needs Node.js")?, lab.empty_home()?);
+    Job::of(Path::new(&real), &["-e", "0"], &home, &home)
+}

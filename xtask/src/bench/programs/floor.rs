@@ -1,0 +1,3 @@
+//! The least that a native hook can cost.
+
+fn main() {}
