@@ -116,14 +116,15 @@ impl Host {
 
     pub fn registrations(&self, hook: &Hook) -> Vec<Registration> {
         let register = |trigger: Trigger| {
-            let names = match trigger.tools {
-                Tools::Any => trigger.sources.to_vec(),
-                class => self.dialect.tool_names(class),
+            let matcher = match trigger.tools {
+                // Not a pattern: one host compares these as plain text.
+                Tools::Any => trigger.sources.join("|"),
+                class => (self.matcher)(&self.dialect.tool_names(class)),
             };
             Some(Registration {
                 hook: hook.name.into(),
                 event: self.dialect.event_name(trigger.event)?.into(),
-                matcher: (!names.is_empty()).then(|| (self.matcher)(&names)),
+                matcher: Some(matcher).filter(|matcher| !matcher.is_empty()),
                 options: (self.options)(hook, &trigger).as_object()?.clone(),
             })
         };
