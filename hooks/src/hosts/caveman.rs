@@ -72,29 +72,42 @@ const AGENT: Tool = Tool {
     name: "agent",
     class: Tools::Agent,
     common_names: &["Agent", "Task"],
-    read: |input, _| Action::Agent {
-        prompt: text(input, "task"),
-        name: "",
-        kind: text(input, "agent"),
+    read: |input, _| {
+        let first = assignments(input).next().unwrap_or(input);
+        let is_one_kind = assignments(input).all(|other| other["agent"] == first["agent"]);
+        let kind = if is_one_kind { text(first, "agent") } else { "" };
+        Action::Agent { prompt: text(first, "task"), name: "", kind }
     },
-    rewrite: Some(rewrite_tasks),
+    rewrite: Some(rewrite_assignments),
     sample: |_, task| json!({ "agent": "implementer", "task": task }),
 };
 
 const TASK: Tool = Tool { name: "task", ..AGENT };
 
-/// A call that lists several tasks reads as one empty prompt, so each is given all of `prompt`.
-fn rewrite_tasks(input: &mut Value, prompt: &str) {
-    if input["task"].is_string() {
-        input["task"] = prompt.into();
-        return;
-    }
-    for list in ["tasks", "chain"] {
-        let steps = input.get_mut(list).and_then(Value::as_array_mut).into_iter().flatten();
-        for task in steps.filter_map(|step| step.get_mut("task")) {
-            if let Value::String(task) = task {
-                task.extend(["\n\n", prompt.trim()]);
-            }
+/// A call is one assignment, or has a list of them under one of these keys.
+const LISTS: [&str; 2] = ["tasks", "chain"];
+
+fn assignments(input: &Value) -> impl Iterator<Item = &Value> {
+    let listed = LISTS.into_iter().filter_map(|list| input[list].as_array()).flatten();
+    std::iter::once(input).chain(listed).filter(|assignment| assignment["task"].is_string())
+}
+
+/// Hooks see the first assignment. What they put before it goes before each.
+fn rewrite_assignments(input: &mut Value, prompt: &str) {
+    let first = assignments(input).next().map_or("", |first| text(first, "task"));
+    let preface = prompt.strip_suffix(first).unwrap_or_default();
+    let add_preface = |assignment: &mut Value| {
+        if let Some(Value::String(task)) = assignment.get_mut("task") {
+            task.insert_str(0, preface);
         }
+    };
+    add_preface(input);
+    for list in LISTS {
+        input
+            .get_mut(list)
+            .and_then(Value::as_array_mut)
+            .into_iter()
+            .flatten()
+            .for_each(add_preface);
     }
 }

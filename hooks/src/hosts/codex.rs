@@ -37,7 +37,7 @@ pub static CODEX: Dialect = Dialect {
         restart_on_compaction: true,
     },
     project_variable: None,
-    session_variable: None,
+    session_variable: Some("CODEX_THREAD_ID"),
     process_variable: None,
     provider: |_| Some("openai"),
     rewrite_key: "updatedInput",
