@@ -2,6 +2,7 @@
 
 mod bench;
 mod dist;
+mod e2e;
 mod install;
 mod rehearse;
 mod workspace;
@@ -17,6 +18,8 @@ enum Verb {
     /// Build both binaries and run the installer with ARGS
     #[command(disable_help_flag = true)]
     Install(install::Args),
+    /// Try the hooks in the real agents, against mock model APIs
+    E2e(e2e::Args),
     /// Cross-compile a release into target/dist
     Dist(dist::Args),
     /// List the targets that are released
@@ -37,6 +40,7 @@ fn main() -> anyhow::Result<ExitCode> {
     match Verb::parse() {
         Verb::Bench(args) => bench::run(&args),
         Verb::Install(args) => install::run(&args),
+        Verb::E2e(args) => e2e::run(&args),
         Verb::Dist(args) => dist::run(args).map(succeeded),
         Verb::Targets(args) => dist::targets::print(&args).map(succeeded),
         Verb::Rehearse(args) => rehearse::run(&args).map(succeeded),

@@ -1,0 +1,179 @@
+//! A scripted model on loopback, which records what it is sent.
+
+use super::hosts::Host;
+use anyhow::{Result, anyhow, ensure};
+use serde_json::Value;
+use std::collections::VecDeque;
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+/// A tool call, in terms that no host owns.
+pub enum Call {
+    Write { path: PathBuf, content: String },
+    Shell(String),
+    Delegate(String),
+}
+
+/// What the model does, given the text of a request.
+pub type Step = Box<dyn FnOnce(&str) -> Option<Call> + Send>;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Asker {
+    Lead,
+    Subagent,
+    /// The client itself, for a summary or a title.
+    Client,
+}
+
+pub struct Http {
+    pub path: String,
+    header_names: Vec<String>,
+    pub body: Value,
+}
+
+impl Http {
+    pub fn has_header(&self, name: &str) -> bool {
+        self.header_names.iter().any(|known| known.eq_ignore_ascii_case(name))
+    }
+}
+
+pub enum Answer {
+    Json(Value),
+    Events(Vec<Value>),
+}
+
+/// Serves on a free loopback port until it is dropped.
+pub struct Server {
+    pub url: String,
+    listener: Arc<tiny_http::Server>,
+}
+
+impl Server {
+    pub fn start(mut answer: impl FnMut(&Http) -> Answer + Send + 'static) -> Result<Self> {
+        let listener = Arc::new(tiny_http::Server::http("127.0.0.1:0").map_err(|e| anyhow!(e))?);
+        let server = Self { url: format!("http://{}", listener.server_addr()), listener };
+        let listener = Arc::clone(&server.listener);
+        std::thread::spawn(move || {
+            for mut request in listener.incoming_requests() {
+                let answer = answer(&Http {
+                    path: request.url().to_owned(),
+                    header_names: request.headers().iter().map(|h| h.field.to_string()).collect(),
+                    body: serde_json::from_reader(request.as_reader()).unwrap_or_default(),
+                });
+                // A client that has left is noticed by whoever waits for it.
+                let _ = request.respond(answer.into_response());
+            }
+        });
+        Ok(server)
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        self.listener.unblock();
+    }
+}
+
+impl Answer {
+    fn into_response(self) -> tiny_http::Response<std::io::Cursor<Vec<u8>>> {
+        let frame = |event: &Value| match event["type"].as_str() {
+            Some(name) => format!("event: {name}\ndata: {event}\n\n"),
+            None => format!("data: {event}\n\n"),
+        };
+        let (kind, body) = match self {
+            Self::Json(value) => ("application/json", value.to_string()),
+            Self::Events(events) => ("text/event-stream", events.iter().map(frame).collect()),
+        };
+        let header = tiny_http::Header::from_bytes("content-type", kind).expect("it is ASCII");
+        tiny_http::Response::from_string(body).with_header(header)
+    }
+}
+
+/// All the text that the model was given in one request.
+#[derive(Clone)]
+pub struct Request {
+    pub asker: Asker,
+    pub text: String,
+}
+
+impl Request {
+    pub fn count(&self, part: &str) -> usize {
+        self.text.matches(part).count()
+    }
+
+    /// What the newest element with this opening tag holds.
+    #[track_caller]
+    pub fn last_block(&self, opening: &str) -> Result<Self> {
+        self.has(opening)?;
+        let rest = self.text.rsplit(opening).next().unwrap_or_default();
+        let inside = rest.split(&opening.replace('<', "</")).next().unwrap_or_default();
+        Ok(Self { asker: self.asker, text: inside.to_owned() })
+    }
+
+    #[track_caller]
+    pub fn has(&self, part: &str) -> Result<()> {
+        let place = std::panic::Location::caller();
+        ensure!(self.text.contains(part), "{place}: the model was not sent {part:?}");
+        Ok(())
+    }
+
+    #[track_caller]
+    pub fn has_times(&self, part: &str, times: usize) -> Result<()> {
+        let (place, count) = (std::panic::Location::caller(), self.count(part));
+        ensure!(count == times, "{place}: the model was sent {part:?} {count} times, not {times}");
+        Ok(())
+    }
+
+    #[track_caller]
+    pub fn lacks(&self, part: &str) -> Result<()> {
+        self.has_times(part, 0)
+    }
+}
+
+#[derive(Default)]
+pub struct Tape {
+    /// For the lead agent. Once they are used up, the model says that it is done.
+    pub steps: VecDeque<Step>,
+    pub requests: Vec<Request>,
+}
+
+pub struct Model {
+    pub server: Server,
+    tape: Arc<Mutex<Tape>>,
+}
+
+impl Model {
+    /// Each request is also saved in `folder`, to be read after a failure.
+    pub fn start(host: &'static Host, folder: PathBuf) -> Result<Self> {
+        let tape = Arc::<Mutex<Tape>>::default();
+        let shared = Arc::clone(&tape);
+        let server = Server::start(move |http| {
+            let mut tape = shared.lock().unwrap_or_else(PoisonError::into_inner);
+            let (asker, serial) = ((host.asker)(http), tape.requests.len());
+            // One host escapes the angle brackets in what hooks add.
+            let text = text_in(&http.body).replace("&lt;", "<").replace("&gt;", ">");
+            let _ = std::fs::write(folder.join(format!("request-{serial:02}.txt")), &text);
+            let step = (asker == Asker::Lead).then(|| tape.steps.pop_front()).flatten();
+            let call = step.and_then(|step| step(&text));
+            tape.requests.push(Request { asker, text });
+            (host.answer)(http, serial, call)
+        })?;
+        Ok(Self { server, tape })
+    }
+
+    pub fn tape(&self) -> MutexGuard<'_, Tape> {
+        self.tape.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// Every string in a request, but for the tools' definitions.
+fn text_in(value: &Value) -> String {
+    match value {
+        Value::String(text) => format!("{text}\n"),
+        Value::Array(items) => items.iter().map(text_in).collect(),
+        Value::Object(fields) => {
+            fields.iter().filter(|(key, _)| *key != "tools").map(|(_, v)| text_in(v)).collect()
+        }
+        _ => String::new(),
+    }
+}

@@ -1,0 +1,71 @@
+//! `cargo xtask e2e`: our installer and hooks in the real agents, against mock model APIs.
+//!
+//! This process builds and downloads, then starts itself again where there is no network but
+//! loopback. There each of the [`scenarios`] gets a [`world`] of its own.
+
+mod api;
+mod hosts;
+mod pipe;
+mod runner;
+mod scenarios;
+mod session;
+mod world;
+
+use crate::workspace;
+use anyhow::{Context, Result, ensure};
+use clap::builder::PossibleValuesParser;
+use hosts::HOSTS;
+use std::path::{Path, PathBuf};
+use std::process::{Command, ExitCode};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The hosts to run [default: all]
+    #[arg(long, value_delimiter = ',', value_parser = PossibleValuesParser::new(HOSTS.map(|host| host.name)))]
+    host: Vec<String>,
+    /// Only the scenarios whose name holds TEXT
+    #[arg(long, value_name = "TEXT", default_value = "", hide_default_value = true)]
+    only: String,
+    /// Try the debug build, which is quicker to make
+    #[arg(long)]
+    debug: bool,
+    /// Set for the second process: the folder of the binaries to try
+    #[arg(long, hide = true)]
+    isolated_with: Option<PathBuf>,
+}
+
+pub fn run(args: &Args) -> Result<ExitCode> {
+    ensure!(cfg!(target_os = "linux"), "e2e needs Linux, for its network namespace");
+    let is_chosen = |name| args.host.is_empty() || args.host.iter().any(|chosen| chosen == name);
+    let mut cases = scenarios::cases();
+    cases.retain(|case| is_chosen(case.host.name) && case.name.contains(&args.only));
+    ensure!(!cases.is_empty(), "no scenario for those hosts has `{}` in its name", args.only);
+    if let Some(binaries) = &args.isolated_with {
+        let routes = fs_err::read_to_string("/proc/self/net/route")?;
+        ensure!(routes.lines().count() <= 1, "this process can still reach a network");
+        return runner::run(&cases, &world::Programs::find(binaries)?);
+    }
+    let binaries = if args.debug { build_debug()? } else { workspace::build_release()? };
+    for host in HOSTS.iter().filter(|host| cases.iter().any(|case| case.host.name == host.name)) {
+        host.install()?;
+    }
+    run_isolated(&binaries)
+}
+
+fn build_debug() -> Result<PathBuf> {
+    workspace::run(workspace::cargo().args(["build", "--locked", "--package", "ccg-install"]))?;
+    Ok(workspace::target_dir().join("debug"))
+}
+
+fn run_isolated(binaries: &Path) -> Result<ExitCode> {
+    let raise_loopback = r#"PATH="$PATH:/usr/sbin:/sbin" ip link set lo up && exec "$@""#;
+    let status = Command::new("unshare")
+        .args(["--map-root-user", "--net", "sh", "-c", raise_loopback, "sh"])
+        .arg(std::env::current_exe()?)
+        .args(std::env::args_os().skip(1))
+        .arg("--isolated-with")
+        .arg(binaries)
+        .status()
+        .context("cannot start `unshare`, which comes with util-linux")?;
+    Ok(if status.success() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}

@@ -1,0 +1,85 @@
+//! The shipped guards, and the user's own rules.
+
+use crate::e2e::api::Call;
+use crate::e2e::session::Session;
+use crate::e2e::world::World;
+use anyhow::{Result, ensure};
+use serde_json::json;
+
+pub fn denials(world: &World) -> Result<()> {
+    world.install(&["--hooks", "secret-scan,commit-gate"])?;
+    // Made up, and in parts so that no scanner takes this file for a leak.
+    let key = ["AKIA", "QZ7R4MXT", "B2LW6HVN"].concat();
+    let commit = |subject| Call::Shell(format!("git commit --allow-empty -m '{subject}'"));
+    let turn = Session::open(world)?.act([
+        world.writing("leak.py", &format!("import os\nKEY = \"{key}\"\n")),
+        world.writing("clean.py", "import os\nKEY = os.environ[\"KEY\"]\n"),
+        commit("did some stuff"),
+        commit("feat: add the key loader"),
+    ])?;
+    ensure!(!world.has_file("leak.py"), "the secret was written");
+    ensure!(world.has_file("clean.py"), "a harmless write was stopped");
+    let subjects = world.git(&["log", "--format=%s"])?;
+    ensure!(subjects == "feat: add the key loader", "the commits are {subjects:?}");
+    turn.sent.has("AWS access key")?;
+    turn.sent.has("Conventional Commit")
+}
+
+pub fn formatting(world: &World) -> Result<()> {
+    world.write("Cargo.toml", "[package]\nname = \"demo\"\nedition = \"2024\"\n")?;
+    world.install(&["--hooks", "auto-format"])?;
+    let turn = Session::open(world)?.act([world.writing("src/main.rs", "fn  main( ){ }\n")])?;
+    let source = world.read("src/main.rs")?;
+    ensure!(source == "fn main() {}\n", "the file holds {source:?}");
+    turn.sent.has("rustfmt")
+}
+
+pub fn failing_test(world: &World) -> Result<()> {
+    const FAILURE: &str = "test_totals: expected 3, got 4";
+    world.write("check.sh", format!("echo '{FAILURE}'; exit 1\n"))?;
+    world.write(".ccg/config.toml", "[auto-test]\ncommand = \"sh check.sh\"\n")?;
+    world.git(&["add", "."])?;
+    world.git(&["commit", "--message=test: add a check"])?;
+    world.install(&["--hooks", "auto-test"])?;
+    world.ccg(&["trust", "--yes"])?;
+    let mut session = Session::open(world)?;
+    let turn = session.act([world.writing("totals.py", "TOTAL = 4\n")])?;
+    turn.sent.has_times(FAILURE, 1)?;
+    // The write, the stop, and the stop after the report.
+    ensure!(turn.rounds == 3, "the model was called {} times", turn.rounds);
+    let next = session.say("leave it for now")?;
+    ensure!(next.rounds == 1, "the failure was reported again, though nothing changed");
+    next.sent.has_times(FAILURE, 1)
+}
+
+/// Rules with one that names the TypeScript files written under `src`.
+fn rules() -> String {
+    let rule = json!({
+        "matcher": { "tool": "Edit|Write", "paths": ["src/**/*.ts"] },
+        "command": ["sh", "-c", "echo \"the rule saw $(basename \"$CAVE_HOOK_FILES\")\""],
+        "async": false,
+    });
+    json!({ "hooks": { "PostToolUse": [rule] } }).to_string()
+}
+
+pub fn user_rule(world: &World) -> Result<()> {
+    world.write(world.home.join(".config/ccg/rules.json"), rules())?;
+    world.install(&["--hooks", "rules"])?;
+    let writes = ["src/ui/app.ts", "src/notes.md", "other.ts"].map(|p| world.writing(p, "x\n"));
+    let sent = Session::open(world)?.act(writes)?.sent;
+    sent.has("the rule saw app.ts")?;
+    sent.lacks("the rule saw notes.md")?;
+    sent.lacks("the rule saw other.ts")
+}
+
+pub fn repository_rule(world: &World) -> Result<()> {
+    world.write(".ccg/rules.json", rules())?;
+    world.install(&["--hooks", "rules"])?;
+    let mut session = Session::open(world)?;
+    let shown = session.act([world.writing("src/early.ts", "x\n")])?.screen.shown;
+    ensure!(shown.contains("ccg-install trust"), "the user was not told what waits: {shown}");
+    world.ccg(&["trust", "--yes"])?;
+    let sent = session.act([world.writing("src/later.ts", "x\n")])?.sent;
+    sent.lacks("the rule saw early.ts")?;
+    sent.has("the rule saw later.ts")
+}

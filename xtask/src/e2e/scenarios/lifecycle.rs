@@ -1,0 +1,118 @@
+//! What installing and uninstalling do to a host.
+
+use super::{SESSION, STATE, write_task};
+use crate::e2e::api::{Call, Request};
+use crate::e2e::hosts::codex;
+use crate::e2e::session::Session;
+use crate::e2e::world::World;
+use anyhow::{Result, ensure};
+
+/// Claude Code drops a whole settings file, deny rules and all, for one malformed hook.
+pub fn deny_rule(world: &World) -> Result<()> {
+    write_task(world, None)?;
+    world.install(&["--hooks", "all"])?;
+    let touch = |name| Call::Shell(format!("touch {name}"));
+    let turn = Session::open(world)?.act([touch("denied.txt"), touch("allowed.txt")])?;
+    ensure!(!world.has_file("denied.txt"), "the denied command ran");
+    ensure!(world.has_file("allowed.txt"), "the allowed command did not run");
+    ensure!(turn.screen.questions.is_empty(), "the user was asked: {:?}", turn.screen.questions);
+    turn.sent.has(STATE)
+}
+
+pub fn uninstall(world: &World) -> Result<()> {
+    const PROMPT: &str = "tune the Redis cache";
+    write_task(world, None)?;
+    let original = world.read(world.settings())?;
+    world.install(&["--hooks", "all"])?;
+    world.ccg(&["doctor"])?;
+    Session::open(world)?.say(PROMPT)?.sent.has(STATE)?;
+    world.expect_no_hook_errors()?;
+    world.ccg(&["uninstall", "--yes"])?;
+    let restored = world.read(world.settings())?;
+    ensure!(restored == original, "the settings are now:\n{restored}");
+    Session::open(world)?.say(PROMPT)?.sent.lacks("<ccg-")
+}
+
+pub fn scopes_merge(world: &World) -> Result<()> {
+    let sent = prompt_in_two_scopes(world)?;
+    sent.has_times(STATE, 1)?;
+    sent.has_times(SESSION, 1)?;
+    let report = doctor(world)?;
+    ensure!(!report.contains("twice"), "doctor sees a repeat:\n{report}");
+    Ok(())
+}
+
+pub fn scopes_repeat(world: &World) -> Result<()> {
+    prompt_in_two_scopes(world)?.has_times(STATE, 2)?;
+    let report = doctor(world)?;
+    ensure!(report.contains("twice"), "doctor sees no repeat:\n{report}");
+    Ok(())
+}
+
+fn prompt_in_two_scopes(world: &World) -> Result<Request> {
+    write_task(world, None)?;
+    world.install(&[])?;
+    world.install(&["--scope", "project"])?;
+    for file in [world.settings(), world.project.join(world.host.settings)] {
+        ensure!(world.read(&file)?.contains("workflow-state"), "{} lacks it", file.display());
+    }
+    Ok(Session::open(world)?.say("hello")?.sent)
+}
+
+/// The report, healthy or not.
+fn doctor(world: &World) -> Result<String> {
+    Ok(String::from_utf8(world.installer().arg("doctor").output()?.stdout)?)
+}
+
+/// As on a machine that syncs the settings and has not installed.
+pub fn missing_binary(world: &World) -> Result<()> {
+    write_task(world, None)?;
+    world.install(&["--hooks", "all"])?;
+    fs_err::remove_dir_all(world.ccg_home())?;
+    let calls = [world.writing("written.txt", "x\n"), Call::Shell("touch touched.txt".into())];
+    let turn = Session::open(world)?.act(calls)?;
+    ensure!(world.has_file("written.txt") && world.has_file("touched.txt"), "a tool was stopped");
+    turn.sent.lacks("<ccg-")
+}
+
+pub fn codex_trust(world: &World) -> Result<()> {
+    write_task(world, None)?;
+    let summary = world.ccg(&["install", "--yes", "--host", "codex"])?;
+    ensure!(summary.contains("/hooks"), "the user is not told how to approve hooks: {summary}");
+    Session::open(world)?.say("hello")?.sent.lacks("<ccg-")?;
+    expect_same_view_of_trust(world)?;
+
+    let mut hooks = codex::hooks(world)?;
+    hooks.retain(|hook| hook["command"].to_string().contains("workflow-state"));
+    codex::trust(world, &hooks)?;
+    let sent = Session::open(world)?.say("hello")?.sent;
+    sent.has(STATE)?;
+    sent.lacks(SESSION)?;
+    expect_same_view_of_trust(world)?;
+
+    codex::trust(world, &codex::hooks(world)?)?;
+    world.ccg(&["install", "--yes"])?;
+    world.ccg(&["doctor"])?;
+    expect_same_view_of_trust(world)?;
+
+    // Trust is for a definition, so an edit takes it away.
+    let edited = world.read(world.settings())?.replacen("\"timeout\": 10", "\"timeout\": 11", 1);
+    world.write(world.settings(), edited)?;
+    ensure!(world.ccg(&["doctor"]).is_err(), "doctor missed a hook that changed");
+    expect_same_view_of_trust(world)
+}
+
+fn expect_same_view_of_trust(world: &World) -> Result<()> {
+    let report = doctor(world)?;
+    let findings: String = report.lines().filter(|line| line.contains("trust")).collect();
+    let hooks = codex::hooks(world)?;
+    for name in ["workflow-state", "session-start", "subagent-context", "skill-router"] {
+        let mut handlers = hooks.iter().filter(|hook| hook["command"].to_string().contains(name));
+        let is_skipped = handlers.any(|hook| hook["trustStatus"] != "trusted");
+        ensure!(
+            findings.contains(name) == is_skipped,
+            "Codex skips {name}: {is_skipped}, but doctor says:\n{report}"
+        );
+    }
+    Ok(())
+}

@@ -1,0 +1,78 @@
+//! What is proven, and in which hosts.
+
+mod caucus;
+mod context;
+mod guards;
+mod lifecycle;
+mod tasks;
+mod wrapper;
+
+use super::hosts::{CLAUDE, CODEX, GEMINI, HOSTS, Host};
+use super::world::World;
+use anyhow::Result;
+use serde_json::json;
+
+type Play = fn(&World) -> Result<()>;
+
+const ALL: &[&Host] = &HOSTS;
+
+const SCENARIOS: &[(&str, &[&Host], Play)] = &[
+    ("context: breadcrumb on each turn, session block and knowledge once", ALL, context::turns),
+    ("context: a spec is in the sub-agent's own request", ALL, context::subagent),
+    ("context: plan, HARD STOP and knowledge return after compaction", ALL, context::compaction),
+    ("tasks: /ccg:task in an empty repository", &[&CLAUDE], tasks::slash_command),
+    ("tasks: two sessions keep their own", &[&CLAUDE, &CODEX], tasks::two_sessions),
+    ("tasks: a session keeps its own after /clear", &[&CLAUDE], tasks::clear),
+    ("tasks: hard-stop asks", &[&CLAUDE], tasks::hard_stop_asks),
+    ("tasks: hard-stop denies where it cannot ask", &[&CODEX, &GEMINI], tasks::hard_stop_denies),
+    ("wrapper: stdin carries the context file", &[&CLAUDE], wrapper::stdin),
+    ("wrapper: permissions are as without the hook", &[&CLAUDE], wrapper::permissions),
+    ("wrapper: the lead is told which file to pass", &[&CODEX], wrapper::advice),
+    ("caucus: the block is in the next request", ALL, caucus::delivery),
+    ("guards: a secret write and a bad commit are denied", ALL, guards::denials),
+    ("guards: a file is reformatted", ALL, guards::formatting),
+    ("guards: a failing test is reported once", ALL, guards::failing_test),
+    ("rules: a path-matched rule's output reaches the model", ALL, guards::user_rule),
+    ("rules: a repository's rule waits for trust", ALL, guards::repository_rule),
+    ("lifecycle: the user's deny rule still holds", &[&CLAUDE], lifecycle::deny_rule),
+    ("lifecycle: uninstall injects nothing and restores the bytes", ALL, lifecycle::uninstall),
+    ("lifecycle: two scopes run a hook once", &[&CLAUDE, &GEMINI], lifecycle::scopes_merge),
+    ("lifecycle: doctor says where two scopes run twice", &[&CODEX], lifecycle::scopes_repeat),
+    ("lifecycle: a missing binary is harmless", ALL, lifecycle::missing_binary),
+    ("lifecycle: doctor agrees with the host on trust", &[&CODEX], lifecycle::codex_trust),
+];
+
+pub struct Case {
+    pub name: &'static str,
+    pub host: &'static Host,
+    pub play: Play,
+}
+
+pub fn cases() -> Vec<Case> {
+    let each_host = |&(name, hosts, play): &(_, &'static [_], _)| {
+        hosts.iter().map(move |&host| Case { name, host, play })
+    };
+    SCENARIOS.iter().flat_map(each_host).collect()
+}
+
+const STATE: &str = "<ccg-state>";
+const SESSION: &str = "<ccg-session>";
+const OPEN_STEP: &str = "Verify tokens in the middleware";
+const SPEC_TEXT: &str = "Every handler returns a typed error.";
+
+/// A task under way, with a plan and a spec.
+fn write_task(world: &World, gate: Option<&str>) -> Result<()> {
+    let task = json!({
+        "id": "add-jwt-auth", "title": "add-jwt-auth", "status": "in_progress",
+        "strategy": "full-collaborate", "currentPhase": "4-implementation",
+        "nextAction": "Layer 1 Builders executing", "gate": gate,
+    });
+    let (folder, spec) = (".ccg/tasks/add-jwt-auth", ".ccg/spec/backend/index.md");
+    world.write(format!("{folder}/task.json"), task.to_string())?;
+    world
+        .write(format!("{folder}/plan.md"), format!("- [x] Add the signer\n- [ ] {OPEN_STEP}\n"))?;
+    world.write(format!("{folder}/context.jsonl"), json!({ "file": spec }).to_string())?;
+    world.write(spec, SPEC_TEXT)
+}
+
+const GATE: Option<&str> = Some("user_approval_required");

@@ -1,0 +1,89 @@
+//! One conversation with a real client, turn by turn.
+
+use super::api::{Asker, Call, Request, Step};
+use super::world::World;
+use anyhow::{Context, Result, ensure};
+use serde_json::Value;
+use std::time::{Duration, Instant};
+
+pub trait Client {
+    /// Sends a prompt, and waits until the agent has stopped.
+    fn say(&mut self, prompt: &str) -> Result<Screen>;
+
+    fn compact(&mut self) -> Result<()>;
+}
+
+/// What the user met during a turn.
+#[derive(Default)]
+pub struct Screen {
+    /// Hooks' messages to the user, among whatever else the client printed.
+    pub shown: String,
+    /// The permission prompts. Each was declined.
+    pub questions: Vec<Value>,
+}
+
+pub struct Turn {
+    /// The lead agent's last request, which holds the conversation so far.
+    pub sent: Request,
+    /// How many requests the lead agent made.
+    pub rounds: usize,
+    pub screen: Screen,
+}
+
+pub struct Session<'a> {
+    world: &'a World<'a>,
+    client: Box<dyn Client + 'a>,
+}
+
+impl<'a> Session<'a> {
+    pub fn open(world: &'a World<'a>) -> Result<Self> {
+        Ok(Self { world, client: (world.host.open)(world)? })
+    }
+
+    pub fn say(&mut self, prompt: &str) -> Result<Turn> {
+        self.play(prompt, Vec::new())
+    }
+
+    /// A turn in which the model makes `calls`, one after another.
+    pub fn act(&mut self, calls: impl IntoIterator<Item = Call>) -> Result<Turn> {
+        let steps = calls.into_iter().map(|call| Box::new(|_: &str| Some(call)) as Step);
+        self.play("go ahead", steps.collect())
+    }
+
+    pub fn play(&mut self, prompt: &str, steps: Vec<Step>) -> Result<Turn> {
+        let model = &self.world.model;
+        let earlier = model.tape().requests.len();
+        model.tape().steps = steps.into();
+        let screen = self.client.say(prompt)?;
+        let tape = model.tape();
+        ensure!(tape.steps.is_empty(), "the agent stopped early at {prompt:?}: {}", screen.shown);
+        let leads = tape.requests[earlier..].iter().filter(|request| request.asker == Asker::Lead);
+        let sent = leads.clone().next_back().cloned();
+        let sent = sent.with_context(|| format!("{prompt:?} was not sent: {}", screen.shown))?;
+        Ok(Turn { sent, rounds: leads.count(), screen })
+    }
+
+    /// Has the model start a sub-agent, and gives that one's first request.
+    pub fn delegate(&mut self, brief: &str) -> Result<Request> {
+        self.act([Call::Delegate(brief.into())])?;
+        // One host's sub-agents run beside the lead, which may be done first.
+        let deadline = Instant::now() + Duration::from_secs(30);
+        loop {
+            let is_briefed = |r: &&Request| r.asker == Asker::Subagent && r.text.contains(brief);
+            if let Some(request) = self.world.model.tape().requests.iter().find(is_briefed) {
+                return Ok(request.clone());
+            }
+            ensure!(Instant::now() < deadline, "no sub-agent was sent {brief:?}");
+            std::thread::sleep(Duration::from_millis(50));
+        }
+    }
+
+    pub fn compact(&mut self) -> Result<()> {
+        self.client.compact()
+    }
+
+    /// A command that the client handles without the model.
+    pub fn command(&mut self, command: &str) -> Result<()> {
+        self.client.say(command).map(drop)
+    }
+}
