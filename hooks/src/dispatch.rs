@@ -19,13 +19,17 @@ pub fn run(call: &Call) -> Result<Outcome> {
         append(&mut outcome.notice, &notice);
     }
     fit_to_host(call, &mut outcome);
-    if call.event.kind == EventKind::UserPromptSubmit && hook.defers_in(call.host) {
+    // A refused prompt would take what waits with it.
+    if call.event.kind == EventKind::UserPromptSubmit
+        && outcome.verdict.is_none()
+        && hook.defers_in(call.host)
+    {
         outcome = deferred::attach(call, outcome)?;
     }
     Ok(outcome)
 }
 
-fn unseen_notices(call: &Call) -> Result<Vec<String>> {
+pub(crate) fn unseen_notices(call: &Call) -> Result<Vec<String>> {
     let mut unseen = Vec::new();
     for notice in call.take_notices() {
         let mut seen = call.ledger("notices")?;

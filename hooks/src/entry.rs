@@ -1,5 +1,6 @@
 //! The `ccg-hook` process: arguments and stdin in, at most one write out, always exit 0.
 
+use crate::builtin::rules;
 use crate::call::Call;
 use crate::catalog::{self, Hook};
 use crate::env::Env;
@@ -29,7 +30,8 @@ pub fn main() {
 }
 
 fn run(args: &[String], input: Result<Vec<u8>>, env: &Env, places: &Places) -> Result<()> {
-    let (hook, host) = parse_arguments(args)?;
+    let is_worker = args.last().is_some_and(|last| last == rules::WORKER_FLAG);
+    let (hook, host) = parse_arguments(&args[..args.len() - usize::from(is_worker)])?;
     assert!(env.fault("PANIC").is_none(), "a test asked for this");
     let payload = match input.and_then(|bytes| parse_payload(&bytes)) {
         Ok(payload) => payload,
@@ -38,7 +40,11 @@ fn run(args: &[String], input: Result<Vec<u8>>, env: &Env, places: &Places) -> R
     };
     let usual = hook.triggers[0].event;
     let Some(event) = host.decode(&payload, usual, env) else { return Ok(()) };
-    let outcome = dispatch::run(&Call::new(hook, host, &event, env, places))?;
+    let call = Call::new(hook, host, &event, env, places);
+    if is_worker {
+        return rules::work(&call);
+    }
+    let outcome = dispatch::run(&call)?;
     if let Some(reply) = host.encode(&event, &outcome) {
         let mut stdout = std::io::stdout().lock();
         stdout

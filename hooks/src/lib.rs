@@ -14,6 +14,7 @@ pub mod entry;
 pub mod env;
 pub mod event;
 pub mod files;
+pub mod grants;
 pub mod hosts;
 pub mod json;
 pub mod ledger;
@@ -29,6 +30,7 @@ mod stdin;
 pub mod switches;
 pub mod tasks;
 pub mod text;
+mod tree;
 pub mod trust;
 
 /// Property tests take the same cases on every run.

@@ -61,6 +61,11 @@ impl Trust {
     }
 }
 
+/// Has other places, such as those of a trial, allow what `from` does.
+pub fn copy(from: &Places, to: &Places) -> Result<()> {
+    files::write_private(&path(to), &serde_json::to_vec(&Trust::load(from)?)?)
+}
+
 fn path(places: &Places) -> PathBuf {
     places.state().join("trust.json")
 }

@@ -143,3 +143,18 @@ pub fn show_cursor() {
         let _ = Term::stderr().show_cursor();
     }
 }
+
+/// One line of other people's text, with whatever could move the cursor, reorder the line or hide
+/// in it written as an escape.
+pub fn harmless(line: &str) -> String {
+    let show = |c: char| match c {
+        '\t' => "    ".into(),
+        '\u{200B}'..='\u{200F}'
+        | '\u{2028}'..='\u{202E}'
+        | '\u{2060}'..='\u{2069}'
+        | '\u{FEFF}' => c.escape_unicode().to_string(),
+        _ if c.is_control() => c.escape_unicode().to_string(),
+        _ => c.to_string(),
+    };
+    line.chars().map(show).collect()
+}

@@ -44,6 +44,8 @@ pub struct RulesFile {
     pub name: String,
     pub text: String,
     pub rules: Vec<Rule>,
+    /// It comes from a repository.
+    pub(super) is_shared: bool,
     faults: Vec<Fault>,
 }
 
@@ -87,7 +89,8 @@ impl RulesFile {
     /// Its rules may run only once [`super::grants`] are trusted.
     pub fn of_project(project: &Project) -> Option<Self> {
         let path = project.ccg.as_ref()?.join("rules.json");
-        Some(Self::of(project.read(&path, MAX_BYTES).transpose()?, ".ccg/rules.json".into()))
+        let text = project.read(&path, MAX_BYTES).transpose()?;
+        Some(Self { is_shared: true, ..Self::of(text, ".ccg/rules.json".into()) })
     }
 
     fn of(text: Result<String>, name: String) -> Self {

@@ -1,17 +1,167 @@
-//! The user's own hooks, from `rules.json`.
+//! `rules`: the user's own hooks, from `rules.json`.
+//!
+//! A [`file`] holds [`rule`]s; [`matching`] picks those for the event, [`launch`] runs them, and
+//! [`reply`] reads what they said.
 
+mod condition;
 mod file;
+mod launch;
 mod matcher;
+mod matching;
 mod pattern;
+mod permit;
+mod reply;
 mod rule;
+mod watch;
 
 pub use file::{EVENTS, MAX_BYTES, Mistake, RulesFile, VERSION, event_named};
+pub use permit::grants;
+pub use reply::Reply;
 pub use rule::Rule;
 
 use crate::call::Call;
+use crate::event::EventKind::*;
 use crate::outcome::Outcome;
-use anyhow::{Result, bail};
+use crate::{deferred, dispatch, process};
+use anyhow::{Context, Result};
+use matching::{Facts, Miss};
+use std::path::PathBuf;
+use std::process::Command;
+
+/// The argument that makes `ccg-hook` run [`work`].
+pub(crate) const WORKER_FLAG: &str = "--async-rules";
+
+/// A rule that is to run, and the files that it matched.
+struct Job<'a> {
+    file: &'a RulesFile,
+    rule: &'a Rule,
+    paths: Vec<PathBuf>,
+}
 
 pub fn run(call: &Call) -> Result<Outcome> {
-    bail!("{} is not part of this build", call.hook.name)
+    let (event, sources) = (call.event, sources(call));
+    sources.iter().for_each(|source| report_mistakes(call, &source.file));
+    let (later, now): (Vec<_>, Vec<_>) =
+        jobs(call, &sources).into_iter().partition(|job| job.rule.is_async);
+    if !later.is_empty() {
+        call.or_logged(start_worker(call));
+    }
+    let mut outcome = reply::combine(call, launch::run_all(call, &now));
+    // The host forgets what it watched whenever the folder changes.
+    if matches!(event.kind, SessionStart | CwdChanged)
+        && call.host.event_name(FileChanged).is_some()
+    {
+        outcome.watch.extend(watch::paths(call, trusted_rules(&sources).map(|(_, rule)| rule)));
+    }
+    // What an async rule found should reach the model within the turn, but not a sub-agent.
+    if event.tool.is_some() && event.agent_type.is_empty() && call.host.shows_context(event.kind) {
+        return deferred::attach(call, outcome);
+    }
+    Ok(outcome)
+}
+
+/// Runs this event's async rules, in a process that the host does not wait for.
+pub(crate) fn work(call: &Call) -> Result<()> {
+    let sources = sources(call);
+    let mut jobs = jobs(call, &sources);
+    jobs.retain(|job| job.rule.is_async);
+    // The hook that started this process tells the user what waits for trust.
+    call.take_notices();
+    let outcome = reply::combine(call, launch::run_all(call, &jobs));
+    let notices = dispatch::unseen_notices(call)?.into_iter().chain(outcome.notice);
+    let mut texts =
+        outcome.context.into_iter().chain(notices.map(|n| format!("Tell the user: {n}")));
+    texts.try_for_each(|text| deferred::push(call, &text))
+}
+
+/// How one rule fared in [`try_out`].
+pub struct Trial {
+    pub place: String,
+    pub matcher: String,
+    pub command: String,
+    pub is_async: bool,
+    /// What it said, or why it did not run.
+    pub result: Result<Reply, String>,
+}
+
+/// Runs every rule for this event, async ones too, and gives an account of each.
+pub fn try_out(call: &Call) -> (Vec<Trial>, Vec<Mistake>) {
+    let (sources, facts) = (sources(call), Facts::of(call));
+    let mut trials = Vec::new();
+    for Source { file, is_trusted } in &sources {
+        for rule in file.rules.iter().filter(|rule| rule.is_for(call.event.kind)) {
+            let job = if *is_trusted { job(&facts, file, rule) } else { Err(Miss::Untrusted) };
+            trials.push(Trial {
+                place: file.place(rule),
+                matcher: rule.matcher_text(),
+                command: rule.command_text(),
+                is_async: rule.is_async,
+                result: job
+                    .map(|job| launch::run_all(call, &[job]).remove(0))
+                    .map_err(|miss| facts.explain(&miss)),
+            });
+        }
+    }
+    (trials, sources.iter().flat_map(|source| source.file.mistakes()).collect())
+}
+
+struct Source {
+    file: RulesFile,
+    is_trusted: bool,
+}
+
+fn sources(call: &Call) -> Vec<Source> {
+    let own = RulesFile::of_user(call.places).map(|file| Source { file, is_trusted: true });
+    let shared = RulesFile::of_project(call.project()).map(|file| Source {
+        is_trusted: permit::of_file(&file).is_none_or(|grant| call.trusts(&grant)),
+        file,
+    });
+    own.into_iter().chain(shared).collect()
+}
+
+fn trusted_rules(sources: &[Source]) -> impl Iterator<Item = (&RulesFile, &Rule)> {
+    let files = sources.iter().filter(|source| source.is_trusted).map(|source| &source.file);
+    files.flat_map(|file| file.rules.iter().map(move |rule| (file, rule)))
+}
+
+fn jobs<'a>(call: &Call, sources: &'a [Source]) -> Vec<Job<'a>> {
+    let facts = Facts::of(call);
+    let mut jobs: Vec<Job> = Vec::new();
+    for (file, rule) in trusted_rules(sources).filter(|(_, rule)| rule.is_for(call.event.kind)) {
+        if let Ok(job) = job(&facts, file, rule)
+            && !jobs.iter().any(|known| known.rule.acts_like(rule) && known.paths == job.paths)
+        {
+            jobs.push(job);
+        }
+    }
+    jobs
+}
+
+fn job<'a>(facts: &Facts, file: &'a RulesFile, rule: &'a Rule) -> Result<Job<'a>, Miss<'a>> {
+    let (call, paths) = (facts.call, facts.admit(rule)?);
+    if file.is_shared && !permit::of_scripts(call.project(), rule).iter().all(|g| call.trusts(g)) {
+        return Err(Miss::Untrusted);
+    }
+    Ok(Job { file, rule, paths })
+}
+
+fn report_mistakes(call: &Call, file: &RulesFile) {
+    // Finding them all compiles every pattern, which is too slow for each tool call.
+    if !file.is_malformed() && !matches!(call.event.kind, SessionStart | Stop) {
+        return;
+    }
+    if let Some((first, rest)) = file.mistakes().split_first() {
+        let more = match rest.len() {
+            0 => String::new(),
+            count => format!(" `ccg-install hooks list` shows {count} more."),
+        };
+        call.tell_once(format!("ccg: skipped what is at {first}.{more}"));
+    }
+}
+
+fn start_worker(call: &Call) -> Result<()> {
+    let mut worker = Command::new(std::env::current_exe()?);
+    worker.args([call.hook.name, "--host", call.host.name, WORKER_FLAG]);
+    process::detach(worker, call.event.payload.to_string().as_bytes())
+        .context("cannot start the async rules")
 }

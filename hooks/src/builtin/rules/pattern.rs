@@ -5,7 +5,7 @@ use regress::Regex;
 const SPECIAL: [char; 14] = ['\\', '.', '^', '$', '*', '+', '?', '(', ')', '[', ']', '{', '}', '|'];
 
 pub fn check_regex(pattern: &str) -> Result<(), regress::Error> {
-    Regex::new(pattern).map(drop)
+    if is_plain(pattern) { Ok(()) } else { Regex::new(pattern).map(drop) }
 }
 
 /// Whether a JavaScript regular expression is found in `text`. One that is not valid never is.
@@ -68,10 +68,16 @@ pub fn covers(glob: &str, path: &str) -> bool {
     if !glob.contains('/') {
         return path.split('/').any(|name| fast_glob::glob_match(glob, name));
     }
-    let glob = glob.trim_start_matches("./");
-    let is_top = glob.strip_suffix("/**").is_some_and(|top| fast_glob::glob_match(top, path));
-    let ends = path.match_indices('/').map(|(at, _)| at).chain([path.len()]);
-    is_top || ends.into_iter().any(|end| fast_glob::glob_match(glob, &path[..end]))
+    covers_from_top(glob.trim_start_matches("./"), path)
+}
+
+/// Like [`covers`], for a glob that starts where `path` does.
+pub fn covers_from_top(glob: &str, path: &str) -> bool {
+    let glob = glob.trim_end_matches('/');
+    let glob = glob.strip_suffix("/**").unwrap_or(glob);
+    let mut ends = path.match_indices('/').map(|(at, _)| at).chain([path.len()]);
+    let fixed = &glob[..glob.find(['*', '?', '[', '{', '\\', '!']).unwrap_or(glob.len())];
+    path.starts_with(fixed) && ends.any(|end| fast_glob::glob_match(glob, &path[..end]))
 }
 
 #[cfg(test)]

@@ -83,6 +83,19 @@ impl Rule {
         }
     }
 
+    /// A flat PostToolUse rule follows any call, whether or not the host tells failures apart.
+    pub(super) fn is_for(&self, event: EventKind) -> bool {
+        self.event == event
+            || (self.shape, self.event, event) == (Shape::Flat, PostToolUse, PostToolUseFailure)
+    }
+
+    /// Hosts run two such handlers once, as when the user's file and the project's both have it.
+    pub(super) fn acts_like(&self, other: &Self) -> bool {
+        (&self.command, &self.reason) == (&other.command, &other.reason)
+            && (self.shape, self.decision, self.is_async)
+                == (other.shape, other.decision, other.is_async)
+    }
+
     pub(super) fn parse(
         event: EventKind,
         shape: Shape,

@@ -1,1 +1,90 @@
-//! Tests of rules.
+//! Users' own hooks, the two hooks that run a project's tools, and the trust that all three need.
+//! The commands in them are written for `sh`.
+#![cfg(unix)]
+
+mod auto_format;
+mod auto_test;
+mod claude_shape;
+mod decisions;
+mod hooks_test;
+mod matchers;
+mod mistakes;
+mod spec;
+mod trust;
+
+use crate::support::{self, HOOK, Reply, Sandbox, write};
+use serde_json::{Value, json};
+use std::os::unix::fs::PermissionsExt;
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+/// A sandbox in which the user's `rules.json` holds `hooks`.
+fn with_rules(hooks: Value) -> Sandbox {
+    let sandbox = Sandbox::new();
+    write(sandbox.config_dir().join("rules.json"), json!({ "hooks": hooks }).to_string());
+    sandbox
+}
+
+fn script(path: impl AsRef<Path>, body: &str) {
+    write(&path, format!("#!/bin/sh\n{body}\n"));
+    std::fs::set_permissions(path, std::fs::Permissions::from_mode(0o755)).unwrap();
+}
+
+/// Puts a stand-in for an installed program on the `PATH` of [`fire`].
+fn install(sandbox: &Sandbox, name: &str, body: &str) {
+    script(sandbox.root.join("bin").join(name), body);
+}
+
+fn search_path(sandbox: &Sandbox) -> String {
+    format!("{}/bin:/usr/bin:/bin", sandbox.root.display())
+}
+
+#[track_caller]
+fn fire(sandbox: &Sandbox, args: &[&str], event: &str, fields: Value) -> Reply {
+    let mut command = sandbox.command(HOOK);
+    command.args(args).env("PATH", search_path(sandbox));
+    support::reply(&mut command, &sandbox.payload(event, fields))
+}
+
+#[track_caller]
+fn rules(sandbox: &Sandbox, event: &str, fields: Value) -> Reply {
+    fire(sandbox, &["rules"], event, fields)
+}
+
+#[track_caller]
+fn allow_project(sandbox: &Sandbox) -> String {
+    let mut command = sandbox.command(support::INSTALLER);
+    support::run(command.args(["trust", "--yes"]).env("PATH", search_path(sandbox)), "").ok()
+}
+
+fn edit(path: &str) -> Value {
+    let input = json!({ "file_path": path, "old_string": "a", "new_string": "b" });
+    json!({ "tool_name": "Edit", "tool_input": input })
+}
+
+fn bash(command: &str) -> Value {
+    json!({ "tool_name": "Bash", "tool_input": { "command": command } })
+}
+
+fn prompt() -> Value {
+    json!({ "prompt": "go on" })
+}
+
+/// Waits for something that a detached process does.
+#[track_caller]
+fn eventually<T>(mut attempt: impl FnMut() -> Option<T>) -> T {
+    let deadline = Instant::now() + Duration::from_secs(30);
+    loop {
+        if let Some(found) = attempt() {
+            return found;
+        }
+        assert!(Instant::now() < deadline, "it never happened");
+        std::thread::sleep(Duration::from_millis(10));
+    }
+}
+
+#[track_caller]
+fn context_of_a_later_prompt(sandbox: &Sandbox) -> String {
+    let context = || rules(sandbox, "UserPromptSubmit", prompt()).context().to_owned();
+    eventually(|| Some(context()).filter(|context| !context.is_empty()))
+}

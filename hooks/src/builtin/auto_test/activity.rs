@@ -1,0 +1,156 @@
+//! What the agent has done in this session that may have changed a file. Knowing that is what
+//! spares most stops a walk through the project.
+
+use crate::call::Call;
+use crate::event::{Action, ToolCall};
+use crate::ledger::Ledger;
+use crate::{shell, tree};
+use anyhow::Result;
+use serde::{Deserialize, Serialize};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
+
+const SUBJECT: &str = "auto-test";
+/// Past this many, the marks are folded into one that stands for any change.
+const MAX_MARKS: usize = 100;
+/// File times come from a clock that lags by up to one tick of the kernel.
+const CLOCK_LAG: Duration = Duration::from_millis(20);
+
+/// Programs that write nothing unless their output is redirected.
+const READERS: [&str; 24] = [
+    "cat", "cd", "cut", "date", "df", "diff", "du", "echo", "grep", "head", "jq", "ls", "nl",
+    "printf", "ps", "pwd", "rg", "sleep", "stat", "tail", "tr", "true", "wc", "which",
+];
+/// Git commands that leave the work tree as it is.
+const GIT_READERS: [&str; 10] =
+    ["add", "blame", "branch", "diff", "fetch", "grep", "log", "ls-files", "show", "status"];
+
+#[derive(Serialize, Deserialize)]
+enum Mark {
+    Prompt,
+    /// Everything up to this time has been tested, or was no change.
+    Settled(SystemTime),
+    /// Something was about to run that can write anywhere.
+    Command(SystemTime),
+    Edit(SystemTime, PathBuf),
+}
+
+/// Each time is from just before the first such call.
+#[derive(Default)]
+pub struct Activity {
+    pub edits: Vec<(SystemTime, PathBuf)>,
+    pub first_command: Option<SystemTime>,
+}
+
+impl Activity {
+    /// All since the last run; `None` if this turn did nothing that can write.
+    pub fn of_turn(call: &Call) -> Result<Option<Self>> {
+        let marks = marks(&call.ledger(SUBJECT)?);
+        // With no prompt and no tool on record, the hook was not listening: anything may have changed.
+        let unseen = |since| Some(Self { edits: Vec::new(), first_command: Some(since) });
+        Ok(match marks.last() {
+            Some(Mark::Prompt) => None,
+            Some(&Mark::Settled(time)) => unseen(time),
+            None => unseen(SystemTime::UNIX_EPOCH),
+            Some(_) => Some(Self::of(marks)),
+        })
+    }
+
+    fn of(marks: Vec<Mark>) -> Self {
+        let mut activity = Self::default();
+        for mark in marks {
+            match mark {
+                Mark::Command(time) => drop(activity.first_command.get_or_insert(time)),
+                Mark::Edit(time, path) => activity.edits.push((time, path)),
+                Mark::Prompt | Mark::Settled(_) => {}
+            }
+        }
+        activity
+    }
+}
+
+pub fn note_prompt(call: &Call) -> Result<()> {
+    let mut ledger = call.ledger(SUBJECT)?;
+    if matches!(marks(&ledger).last(), Some(Mark::Prompt)) {
+        return Ok(());
+    }
+    add(&mut ledger, &Mark::Prompt)
+}
+
+pub fn note_tool(call: &Call) -> Result<()> {
+    let now = SystemTime::now() - CLOCK_LAG;
+    let edits = call.event.edits().iter().filter(|edit| is_source(call, &edit.path));
+    let mut new: Vec<_> = edits.map(|edit| Mark::Edit(now, edit.path.clone())).collect();
+    new.extend(call.event.tool.as_ref().is_some_and(writes_anywhere).then_some(Mark::Command(now)));
+    if new.is_empty() {
+        return Ok(());
+    }
+    let mut ledger = call.ledger(SUBJECT)?;
+    if ledger.entries().len() >= MAX_MARKS {
+        let Activity { edits, first_command } = Activity::of(marks(&ledger));
+        let first = edits.iter().map(|(time, _)| *time).chain(first_command).min();
+        new.insert(0, Mark::Command(first.unwrap_or(now)));
+        ledger.clear()?;
+    }
+    new.iter().try_for_each(|mark| add(&mut ledger, mark))
+}
+
+pub fn settle(call: &Call) -> Result<()> {
+    let mut ledger = call.ledger(SUBJECT)?;
+    ledger.clear()?;
+    add(&mut ledger, &Mark::Settled(SystemTime::now()))
+}
+
+fn marks(ledger: &Ledger) -> Vec<Mark> {
+    ledger.entries().iter().filter_map(|entry| serde_json::from_str(entry).ok()).collect()
+}
+
+fn add(ledger: &mut Ledger, mark: &Mark) -> Result<()> {
+    ledger.add(&serde_json::to_string(mark)?)
+}
+
+fn is_source(call: &Call, path: &Path) -> bool {
+    let root = &call.project().root;
+    let real = || Some(path.parent()?.canonicalize().ok()?.starts_with(root.canonicalize().ok()?));
+    match path.strip_prefix(root) {
+        Ok(inside) => {
+            !inside.iter().any(|name| tree::NOT_SOURCE.iter().any(|other| name == *other))
+        }
+        Err(_) => real() == Some(true),
+    }
+}
+
+fn writes_anywhere(tool: &ToolCall) -> bool {
+    match tool.action {
+        Action::Shell { command } => !only_reads(command),
+        // A sub-agent's own calls are seen one by one.
+        Action::Edit(_) | Action::Agent { .. } => false,
+        Action::Other => {
+            tool.name.starts_with("mcp_")
+                || matches!(tool.name, "PowerShell" | "Monitor" | "MultiEdit" | "task" | "agent")
+        }
+    }
+}
+
+fn only_reads(source: &str) -> bool {
+    let harmless = ["2>&1", ">/dev/null", "> /dev/null"];
+    let redirects = source.matches('>').count();
+    if redirects > harmless.iter().map(|redirect| source.matches(redirect).count()).sum()
+        || source.contains("--output")
+        || !is_reader(source.split_whitespace())
+    {
+        return false;
+    }
+    let is_one_command = !source.contains(['|', ';', '&', '\n', '(', '`']);
+    is_one_command
+        || shell::commands(source).is_ok_and(|commands| {
+            commands.iter().all(|c| is_reader(c.words.iter().map(|word| word.text.with_gaps())))
+        })
+}
+
+fn is_reader<'a>(mut words: impl Iterator<Item = &'a str>) -> bool {
+    match words.next() {
+        Some("git") => words.next().is_some_and(|verb| GIT_READERS.contains(&verb)),
+        program => program.is_some_and(|program| READERS.contains(&program)),
+    }
+}

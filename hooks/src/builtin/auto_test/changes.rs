@@ -1,0 +1,58 @@
+//! Whether what the agent did really changed a file. An edit may have been denied, and most
+//! commands change nothing.
+
+use super::activity::Activity;
+use crate::tree;
+use ignore::WalkState;
+use std::fs::Metadata;
+use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
+
+/// The coarsest file times in use, on FAT.
+const COARSE_STEP: Duration = Duration::from_secs(2);
+
+pub fn any(root: &Path, activity: &Activity) -> bool {
+    activity.edits.iter().any(|(since, path)| was_edited(path, *since))
+        || activity.first_command.is_some_and(|since| any_below(root, since))
+}
+
+/// A file that is gone shows in the time of the folder that held it.
+fn was_edited(path: &Path, since: SystemTime) -> bool {
+    let nearest = path.ancestors().find_map(|path| path.metadata().ok());
+    nearest.is_some_and(|metadata| changed(&metadata, since))
+}
+
+/// Folders count too: that is how a removal or a rename shows.
+fn any_below(root: &Path, since: SystemTime) -> bool {
+    let found = AtomicBool::new(false);
+    tree::walker(root).build_parallel().run(|| {
+        Box::new(|entry| {
+            if !entry.and_then(|entry| entry.metadata()).is_ok_and(|file| changed(&file, since)) {
+                return WalkState::Continue;
+            }
+            found.store(true, Ordering::Relaxed);
+            WalkState::Quit
+        })
+    });
+    found.into_inner()
+}
+
+fn changed(metadata: &Metadata, since: SystemTime) -> bool {
+    let time = change_time(metadata);
+    let slack = if time.subsec_nanos() == 0 { COARSE_STEP } else { Duration::ZERO };
+    UNIX_EPOCH + time + slack > since
+}
+
+/// Unlike the time of writing, `cp -p` and `tar` cannot set this one back.
+#[cfg(unix)]
+fn change_time(metadata: &Metadata) -> Duration {
+    use std::os::unix::fs::MetadataExt;
+    Duration::new(metadata.ctime().try_into().unwrap_or(0), metadata.ctime_nsec() as u32)
+}
+
+#[cfg(windows)]
+fn change_time(metadata: &Metadata) -> Duration {
+    let latest = metadata.modified().into_iter().chain(metadata.created()).max();
+    latest.and_then(|time| time.duration_since(UNIX_EPOCH).ok()).unwrap_or_default()
+}

@@ -1,0 +1,79 @@
+//! Claude Code's `if`: one permission rule, such as `Bash(git commit*)` or `Edit(*.rs)`.
+
+use super::matching::Facts;
+use crate::shell;
+
+/// As in Claude Code, it holds for a call that cannot be judged.
+pub(super) fn holds(condition: &str, facts: &Facts) -> bool {
+    let condition = condition.trim();
+    let (tool, wanted) = match condition.split_once('(') {
+        None => (condition, "*"),
+        Some((tool, rest)) => match rest.strip_suffix(')') {
+            Some(wanted) => (tool, wanted),
+            None => return false,
+        },
+    };
+    let is_tool = |name: &str| {
+        fits(tool, name) || name.strip_prefix(tool).is_some_and(|rest| rest.starts_with("__"))
+    };
+    let event = facts.call.event;
+    if event.tool.is_none() || !facts.names().any(is_tool) {
+        return false;
+    }
+    if matches!(wanted, "" | "*") {
+        return true;
+    }
+    if let Some(source) = event.shell_command() {
+        return runs(wanted, source);
+    }
+    if !facts.paths().is_empty() {
+        // In a permission rule `//a` is absolute, and `/a` starts at the project.
+        let glob = match wanted.strip_prefix('/') {
+            Some(absolute) if absolute.starts_with('/') => absolute.into(),
+            Some(inside) => format!("./{inside}"),
+            None => wanted.into(),
+        };
+        return facts.paths().iter().any(|path| path.matches(&glob));
+    }
+    let argument = |key| facts.arguments(key).first().and_then(|value| value.as_str());
+    match (wanted.strip_prefix("domain:"), argument("url")) {
+        (Some(domain), Some(url)) => url.split(['/', ':']).nth(3).is_some_and(|h| fits(domain, h)),
+        _ => argument("subagent_type").or(argument("skill")).is_none_or(|name| fits(wanted, name)),
+    }
+}
+
+fn runs(wanted: &str, source: &str) -> bool {
+    // `git push:*` and `git push *` both take a bare `git push` too.
+    let stem = wanted.strip_suffix(":*").or(wanted.strip_suffix(" *"));
+    let is_wanted = |line: &str| match stem {
+        Some(stem) => fits(stem, line) || fits(&format!("{stem} *"), line),
+        None => fits(wanted, line),
+    };
+    if is_wanted(source.trim()) {
+        return true;
+    }
+    // Only quotes, escapes and expansions can hide a word, so most calls need no parser.
+    let first_word =
+        wanted.split([' ', '*', ':']).find(|word| !word.is_empty()).unwrap_or_default();
+    if !source.contains(first_word) && !source.contains(['\\', '$', '`', '\'', '"']) {
+        return false;
+    }
+    shell::commands(source).map_or(true, |commands| {
+        commands.iter().any(|command| {
+            let words: Vec<_> = command.words.iter().map(|word| word.text.with_gaps()).collect();
+            command.program.is_empty() || is_wanted(&words.join(" "))
+        })
+    })
+}
+
+/// `*` stands for any text.
+fn fits(pattern: &str, text: &str) -> bool {
+    let Some((start, rest)) = pattern.split_once('*') else { return pattern == text };
+    let (middle, end) = rest.rsplit_once('*').unwrap_or(("", rest));
+    let between = text.strip_prefix(start).and_then(|text| text.strip_suffix(end));
+    between
+        .and_then(|text| {
+            middle.split('*').try_fold(text, |text, part| Some(text.split_once(part)?.1))
+        })
+        .is_some()
+}

@@ -1,0 +1,47 @@
+//! The host reports a changed file only if it was told to watch it.
+
+use super::Rule;
+use super::matcher::Subject;
+use crate::call::Call;
+use crate::event::EventKind::FileChanged;
+use crate::files::normalize;
+use std::path::{Path, PathBuf};
+
+const WILD: [char; 4] = ['*', '?', '[', '{'];
+
+/// The files and folders that cover every enabled FileChanged rule.
+pub(super) fn paths<'a>(call: &Call, rules: impl Iterator<Item = &'a Rule>) -> Vec<String> {
+    let root = &call.project().root;
+    let mut paths = Vec::new();
+    for rule in rules.filter(|rule| rule.enabled && rule.event == FileChanged) {
+        let tests = &rule.matcher.tests;
+        let patterns = |subject: Subject| {
+            tests.iter().filter(move |test| test.subject == subject).flat_map(|test| &test.patterns)
+        };
+        let names = patterns(Subject::Name).flat_map(|names| names.split('|'));
+        let globs = patterns(Subject::Paths).filter(|glob| !glob.starts_with('!'));
+        let mut wanted: Vec<_> = names.map(|name| call.event.cwd.join(name.trim())).collect();
+        wanted.extend(globs.map(|glob| root.join(call.places.expand(fixed_part(glob)))));
+        if wanted.is_empty() && rule.shape == super::rule::Shape::Flat {
+            wanted.push(root.clone());
+        }
+        paths.extend(wanted.iter().map(|path| normalize(path)));
+    }
+    if paths.extract_if(.., |path| path == root).count() > 0 {
+        paths.extend(top_level(root));
+    }
+    paths.sort();
+    paths.dedup();
+    paths.iter().map(|path| path.display().to_string()).collect()
+}
+
+/// The folders in front of the first wildcard, or all of a glob that has none.
+fn fixed_part(glob: &str) -> &str {
+    glob.find(WILD).map_or(glob, |wild| glob[..wild].rsplit_once('/').unwrap_or_default().0)
+}
+
+/// The host watches a folder to its full depth, so the root would bring `.git` and build output.
+fn top_level(root: &Path) -> impl Iterator<Item = PathBuf> {
+    let entries = crate::tree::walker(root).max_depth(Some(1)).build().flatten();
+    entries.filter(|entry| entry.depth() == 1).map(ignore::DirEntry::into_path)
+}
