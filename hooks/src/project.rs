@@ -138,7 +138,7 @@ fn git_dir(checkout: &Path) -> Option<PathBuf> {
 }
 
 /// The main checkout of a linked worktree.
-fn main_checkout(worktree: &Path) -> Option<PathBuf> {
+pub(crate) fn main_checkout(worktree: &Path) -> Option<PathBuf> {
     let git_dir = git_dir(worktree)?.canonicalize().ok()?;
     // A `.git` file can name any folder; only a real worktree is named back.
     let named_back = git_dir.join(pointer(&git_dir.join("gitdir"))?).canonicalize().ok()?;

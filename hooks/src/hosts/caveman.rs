@@ -36,6 +36,7 @@ pub static CAVEMAN: Dialect = Dialect {
     project_variable: Some("CAVE_PROJECT_DIR"),
     session_variable: None,
     process_variable: None,
+    judges_alike: |_, _| Ok(false),
     provider: |_| None,
     rewrite_key: "updatedInput",
     decide: |_, _| {},

@@ -56,6 +56,7 @@ pub static CLAUDE: Dialect = Dialect {
     project_variable: Some("CLAUDE_PROJECT_DIR"),
     session_variable: Some("CLAUDE_CODE_SESSION_ID"),
     process_variable: Some("CLAUDE_PID"),
+    judges_alike: super::claude_rules::judges_alike,
     provider: |env| {
         let is_on = |name| env.text(name).is_some_and(|value| !matches!(value, "0" | "false"));
         Some(

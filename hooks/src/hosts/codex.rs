@@ -39,6 +39,7 @@ pub static CODEX: Dialect = Dialect {
     project_variable: None,
     session_variable: Some("CODEX_THREAD_ID"),
     process_variable: None,
+    judges_alike: |_, _| Ok(false),
     provider: |_| Some("openai"),
     rewrite_key: "updatedInput",
     decide: wire::decide_by_permission,

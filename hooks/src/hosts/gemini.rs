@@ -48,6 +48,7 @@ pub static GEMINI: Dialect = Dialect {
     project_variable: Some("GEMINI_PROJECT_DIR"),
     session_variable: None,
     process_variable: None,
+    judges_alike: |_, _| Ok(false),
     provider: |_| Some("google"),
     rewrite_key: "tool_input",
     decide: |verdict, reply| {

@@ -2,6 +2,7 @@
 
 mod caveman;
 mod claude;
+mod claude_rules;
 mod codex;
 mod gemini;
 mod wire;
@@ -9,6 +10,7 @@ mod wire;
 pub use {caveman::CAVEMAN, claude::CLAUDE, codex::CODEX, gemini::GEMINI};
 
 use crate::budget::Budget;
+use crate::call::Call;
 use crate::catalog::Tools;
 use crate::config::is_same_name;
 use crate::env::Env;
@@ -42,6 +44,8 @@ pub struct Dialect {
     pub provider: fn(&Env) -> Option<&'static str>,
     /// The key under which a reply holds a tool's changed input.
     rewrite_key: &'static str,
+    /// Whether the user's permission rules treat a rewritten command as they do the original.
+    pub judges_alike: fn(&Call, &Rewrite) -> Result<bool>,
     /// Puts a verdict other than a rewrite into a reply.
     decide: fn(&Verdict, &mut Value),
 }
@@ -56,6 +60,15 @@ pub struct Abilities {
     pub notify: bool,
     /// Compaction is followed by a session start whose source is `compact`.
     pub restart_on_compaction: bool,
+}
+
+/// A shell command, and the same with text added to its calls of one program.
+pub struct Rewrite<'a> {
+    pub before: &'a str,
+    pub after: &'a str,
+    pub program: &'a str,
+    /// Each of those calls as it was written, from the program to its last argument.
+    pub calls: &'a [&'a str],
 }
 
 pub struct Tool {

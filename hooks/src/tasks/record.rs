@@ -5,7 +5,6 @@ use serde::de::{Deserialize, Deserializer, IgnoredAny, MapAccess, Visitor};
 use serde_json::Value;
 use std::borrow::Cow;
 
-pub const VERSION: u64 = 1;
 pub const IN_PROGRESS: &str = "in_progress";
 pub const APPROVAL_GATE: &str = "user_approval_required";
 

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 pub const FILE: &str = "context.jsonl";
 pub const MAX_BYTES: usize = 256 << 10;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Role {
     Implement,
     Review,
@@ -20,6 +20,10 @@ pub enum Role {
 
 impl Role {
     pub const NAMES: [&str; 5] = ["implement", "review", "research", "debug", "all"];
+
+    pub fn name(self) -> &'static str {
+        Self::NAMES[self as usize]
+    }
 
     /// The role that the first telling name suggests. `dev-reviewer` reviews.
     pub fn of(names: &[&str]) -> Self {

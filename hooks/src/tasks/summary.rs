@@ -2,7 +2,7 @@
 
 use super::choice::{Choice, MAX_RIVALS};
 use super::plan::Plan;
-use super::{Store, Task};
+use super::{Store, Task, Unreadable};
 use crate::call::Call;
 use crate::places::executable;
 use crate::text::one_line;
@@ -50,11 +50,8 @@ pub fn overview(store: &Store, task: &Task, plan: &Plan) -> Vec<String> {
 
 /// Why the chosen task may not be the one that is meant.
 pub fn doubts(call: &Call, store: &Store, choice: &Choice) -> Vec<String> {
-    let mut lines = Vec::new();
-    for problem in choice.unreadable.iter().take(MAX_UNREADABLE) {
-        let (path, cause) = (path(store, &problem.path), one_line(&problem.cause, MAX_NAME));
-        lines.push(format!("Unreadable: {path}: {cause}. Repair it; it may be the active task."));
-    }
+    let named = choice.unreadable.iter().take(MAX_UNREADABLE);
+    let mut lines: Vec<_> = named.map(|problem| unreadable(store, problem)).collect();
     if let more @ 1.. = choice.unreadable.len().saturating_sub(MAX_UNREADABLE) {
         lines.push(format!("Unreadable: {more} more."));
     }
@@ -68,6 +65,11 @@ pub fn doubts(call: &Call, store: &Store, choice: &Choice) -> Vec<String> {
         ));
     }
     lines
+}
+
+pub fn unreadable(store: &Store, problem: &Unreadable) -> String {
+    let (path, cause) = (path(store, &problem.path), one_line(&problem.cause, MAX_NAME));
+    format!("Unreadable: {path}: {cause}. Repair it; it may be the active task.")
 }
 
 pub fn path(store: &Store, path: &std::path::Path) -> String {

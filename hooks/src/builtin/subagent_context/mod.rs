@@ -1,5 +1,8 @@
 //! Gets the task and its specs to whoever does the work: a sub-agent or an external model.
 
+mod assignment;
+mod wrapper;
+
 use crate::budget::Budget;
 use crate::call::Call;
 use crate::event::{Action, EventKind};
@@ -15,6 +18,7 @@ pub fn run(call: &Call) -> Result<Outcome> {
             brief(call, Role::of(&[name, kind]), briefing::BUDGET)
                 .map(|block| Outcome::verdict(Verdict::Rewrite(format!("{block}\n\n{prompt}"))))
         }
+        Some(Action::Shell { command }) => return wrapper::run(call, command),
         _ if call.event.kind == EventKind::SubagentStart => {
             brief(call, Role::of(&[call.event.agent_type]), call.host.budget).map(Outcome::context)
         }

@@ -1,0 +1,128 @@
+//! Hands the briefing to `codeagent-wrapper`, as a private file that its prompt names.
+
+use super::assignment::{Assignment, ROLE_FILE};
+use crate::call::Call;
+use crate::hosts::Rewrite;
+use crate::outcome::{Outcome, Verdict};
+use crate::tasks::choice::Choice;
+use crate::tasks::rows::Role;
+use crate::tasks::{Store, Task, briefing};
+use crate::{files, shell, text};
+use anyhow::Result;
+use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+const PROGRAM: &str = "codeagent-wrapper";
+const KEEP_DAYS: u32 = 7;
+
+pub fn run(call: &Call, source: &str) -> Result<Outcome> {
+    let choice = source.contains(PROGRAM).then(|| Choice::of_call(call)).flatten();
+    let Some((store, Choice { task: Some(task), .. })) = choice else {
+        return Ok(Outcome::silent());
+    };
+    let (calls, assignments) = assignments(source);
+    let mut saved = BTreeMap::new();
+    // By position, since two calls can share one heredoc.
+    let mut changes = BTreeMap::new();
+    let (mut lacking, mut unreached) = (Vec::new(), Vec::new());
+    for assignment in assignments {
+        let role = assignment.role();
+        let file = match saved.entry(role) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(new) => new.insert(save(call, &store, &task, role)?),
+        };
+        if file.file_name().is_some_and(|name| assignment.prompt.contains(&*name.to_string_lossy()))
+        {
+            continue;
+        }
+        lacking.push(role);
+        // `~` gets round a home folder whose name the shell would read.
+        let spellings = [file.display().to_string(), call.places.show(file)].map(with_slashes);
+        let change = |path: &String| assignment.opening.as_ref()?.naming(path, source);
+        match spellings.iter().find_map(change) {
+            Some((range, text)) => drop(changes.insert(range.start, (range.end, text))),
+            None => unreached.push(role),
+        }
+    }
+    let after = apply(source, &changes);
+    let rewrite = Rewrite { before: source, after: &after, program: PROGRAM, calls: &calls };
+    let is_safe = !changes.is_empty()
+        && call.host.can.rewrite
+        && call.or_logged((call.host.judges_alike)(call, &rewrite));
+    saved.retain(|role, _| if is_safe { &unreached } else { &lacking }.contains(role));
+    let mut outcome = Outcome::context(advice(&saved));
+    outcome.verdict = is_safe.then_some(Verdict::Rewrite(after));
+    Ok(outcome)
+}
+
+/// Each call of the wrapper as it is written, and the prompts in them.
+fn assignments(source: &str) -> (Vec<&str>, Vec<Assignment>) {
+    let unseen = || Assignment { prompt: source.to_owned(), opening: None };
+    let Ok(commands) = shell::commands(source) else { return (Vec::new(), vec![unseen()]) };
+    let is_in_variable = || {
+        source
+            .split([' ', '\n', ';'])
+            .any(|word| word.contains('=') && word.trim_end_matches(['"', '\'']).ends_with(PROGRAM))
+    };
+    let (mut calls, mut assignments) = (Vec::new(), Vec::new());
+    for command in &commands {
+        if let [first, .., last] = &command.words[..]
+            && command.program == PROGRAM
+        {
+            calls.push(&source[first.range.start..last.range.end]);
+            assignments.extend(Assignment::all_in(command, source));
+        } else if command.program.is_empty() && is_in_variable() {
+            assignments.push(unseen());
+        }
+    }
+    (calls, assignments)
+}
+
+/// A task and role keep one file, so that a path which the lead model passes on stays current.
+fn save(call: &Call, store: &Store, task: &Task, role: Role) -> Result<PathBuf> {
+    let folder = call.places.state().join("context-v1");
+    let owner = format!("{:?}", (&store.project.root, &task.id));
+    let path = folder.join(format!(
+        "{:016x}-{}.md",
+        xxhash_rust::xxh3::xxh3_64(owner.as_bytes()),
+        role.name()
+    ));
+    let text = briefing::write(store, task, role, briefing::BUDGET);
+    // Replacing a file can take milliseconds, so an unchanged one is only marked as in use.
+    if files::read(&path, text.len()).is_ok_and(|saved| saved.as_ref() == Some(&text)) {
+        std::fs::File::options().write(true).open(&path)?.set_modified(SystemTime::now())?;
+    } else {
+        files::write_private(&path, text.as_bytes())?;
+    }
+    files::prune_daily(&folder, &folder.with_extension("pruned"), files::DAY * KEEP_DAYS, |_| true);
+    Ok(path)
+}
+
+fn apply(source: &str, changes: &BTreeMap<usize, (usize, String)>) -> String {
+    let (mut changed, mut copied) = (String::new(), 0);
+    for (&start, (end, text)) in changes {
+        changed.extend([&source[copied..start], text]);
+        copied = *end;
+    }
+    changed + &source[copied..]
+}
+
+fn advice(files: &BTreeMap<Role, PathBuf>) -> String {
+    if files.is_empty() {
+        return String::new();
+    }
+    let line = |file: &Path| format!("\n{ROLE_FILE} {}", with_slashes(file.display().to_string()));
+    format!(
+        "The task's plan and specs could not be added to a {PROGRAM} call in this command. \
+         To pass them, put this in the wrapper's stdin, unindented on a line of its own \
+         (one for each prompt, by its role):{}",
+        text::inert(&files.values().map(|file| line(file)).collect::<String>())
+    )
+}
+
+/// Windows takes these too, and Bash leaves them alone.
+fn with_slashes(path: String) -> String {
+    if cfg!(windows) { path.replace('\\', "/") } else { path }
+}

@@ -1,0 +1,97 @@
+//! `list` and `show`, for people and as JSON.
+
+use super::Tasks;
+use anyhow::Result;
+use ccg_hooks::tasks::choice::newest_first;
+use ccg_hooks::tasks::plan::Plan;
+use ccg_hooks::tasks::rows::{self, Row};
+use ccg_hooks::tasks::{Store, Task, summary};
+use ccg_hooks::text::one_line;
+use serde_json::{Value, json};
+
+const JSON_VERSION: u32 = 1;
+
+pub fn list(tasks: &Tasks, as_json: bool) -> Result<()> {
+    let (store, terminal) = (tasks.store, tasks.app.terminal);
+    let active = tasks.choice()?.task.map(|task| task.id);
+    let is_active = |task: &Task| Some(&task.id) == active.as_ref();
+    let is_archived = store.is_archived();
+    let (mut all, unreadable) = store.scan(|task| is_active(task) || !is_archived(task));
+    newest_first(store, &mut all);
+    all.sort_by_key(|task| (!is_active(task), task.record.stage()));
+    if as_json {
+        let all: Vec<_> =
+            all.iter().map(|task| describe(store, task, &Plan::of(store, task))).collect();
+        let unreadable: Vec<_> = unreadable
+            .iter()
+            .map(|p| json!({ "path": p.path.to_string_lossy(), "cause": p.cause }))
+            .collect();
+        return terminal.json(&json!({ "version": JSON_VERSION, "active": active, "tasks": all, "unreadable": unreadable }));
+    }
+    if all.is_empty() && unreadable.is_empty() {
+        terminal.say("No tasks here. Start one with `ccg-install task new TITLE`.");
+    }
+    let row = |task: &Task| {
+        let status = if task.record.gate().is_some() && task.is_open() {
+            "HARD STOP"
+        } else {
+            &task.record.status
+        };
+        let progress = Plan::of(store, task).progress().map(|p| p.to_string()).unwrap_or_default();
+        let mark = if is_active(task) { "*" } else { " " };
+        let cells =
+            [status, task.record.phase(), &progress, task.title()].map(|cell| one_line(cell, 60));
+        std::iter::once(format!("{mark} {}", one_line(&task.id, 255))).chain(cells).collect()
+    };
+    let header = ["  ID", "STATUS", "PHASE", "STEPS", "TITLE"].map(String::from).to_vec();
+    if !all.is_empty() {
+        terminal.table("", &std::iter::once(header).chain(all.iter().map(row)).collect::<Vec<_>>());
+    }
+    for problem in unreadable {
+        terminal.print(summary::unreadable(store, &problem));
+    }
+    Ok(())
+}
+
+pub fn show(tasks: &Tasks, task: &Task, as_json: bool) -> Result<()> {
+    let (store, terminal) = (tasks.store, tasks.app.terminal);
+    let plan = Plan::of(store, task);
+    let context = store.project.read(&store.file(&task.id, rows::FILE), rows::MAX_BYTES);
+    let lines = context.as_ref().ok().and_then(Option::as_deref).unwrap_or_default().lines();
+    let rows: Vec<_> = lines.filter_map(|line| Row::parse(line).ok()?).collect();
+    if as_json {
+        let mut described = describe(store, task, &plan);
+        described["context"] = json!(rows);
+        described["version"] = JSON_VERSION.into();
+        return terminal.json(&described);
+    }
+    terminal.print(summary::overview(store, task, &plan).join("\n"));
+    if let Err(error) = context {
+        terminal.print(format!("Context: {error:#}"));
+    }
+    for Row { file, reason, roles } in rows {
+        let roles =
+            if roles.is_empty() { String::new() } else { format!(" [{}]", roles.join(", ")) };
+        let reason = if reason.is_empty() { reason } else { format!(": {reason}") };
+        terminal.print(one_line(&format!("Context: {file}{roles}{reason}"), 600));
+    }
+    Ok(())
+}
+
+fn describe(store: &Store, task: &Task, plan: &Plan) -> Value {
+    let record = &task.record;
+    let or_null = |text: &str| if text.is_empty() { Value::Null } else { text.into() };
+    json!({
+        "id": task.id,
+        "title": task.title(),
+        "open": task.is_open(),
+        "status": or_null(&record.status),
+        "strategy": or_null(&record.strategy),
+        "phase": or_null(record.phase()),
+        "next": or_null(&record.next_action),
+        "gate": record.gate(),
+        "branch": or_null(&record.branch),
+        "progress": plan.progress(),
+        "folder": store.folder.join(&task.id).to_string_lossy(),
+    })
+}
