@@ -1,0 +1,184 @@
+use super::*;
+
+fn json_of(sandbox: &Sandbox, args: &[&str]) -> Value {
+    serde_json::from_str(&task(sandbox, &[args, &["--json"]].concat()).ok()).unwrap()
+}
+
+#[test]
+fn a_task_goes_from_an_empty_repository_to_the_archive() {
+    let sandbox = Sandbox::new();
+    let run = |args: &[&str]| task_in(&sandbox, "s1", args).ok();
+    assert_has(&run(&["list"]), "No tasks");
+    assert_has(&task(&sandbox, &["done"]).failed(), "task new TITLE");
+    assert!(!sandbox.project.join(".ccg").exists());
+
+    assert_has(
+        &run(&["new", "Add \"JWT\" auth", "--strategy", "guided-develop"]),
+        ".ccg/tasks/add-jwt-auth",
+    );
+    assert_has(
+        &breadcrumb(&sandbox),
+        "Task: Add \"JWT\" auth (in_progress)\nStrategy: guided-develop",
+    );
+    write(folder(&sandbox, "add-jwt-auth/plan.md"), "- [x] a\n- [ ] b");
+    run(&["set", "--phase", "4-plan", "--next", "-- wait", "--gate"]);
+    let saved = record(&sandbox, "add-jwt-auth");
+    let fields = ["id", "currentPhase", "nextAction", "gate", "branch"]
+        .map(|key| saved[key].as_str().unwrap());
+    assert_eq!(fields, ["add-jwt-auth", "4-plan", "-- wait", "user_approval_required", "main"]);
+    assert_has(&run(&["list"]), "* add-jwt-auth  HARD STOP  4-plan  1 of 2");
+    assert_eq!(json_of(&sandbox, &["show"])["progress"], json!({ "done": 1, "total": 2 }));
+    assert_eq!(json_of(&sandbox, &["list"])["active"], "add-jwt-auth");
+
+    run(&["approve"]);
+    assert_eq!(record(&sandbox, "add-jwt-auth")["gate"], Value::Null);
+    let said = run(&["done"]);
+    let archived = said.trim().split_once(" in .ccg/tasks/").unwrap().1;
+    assert!(
+        archived.starts_with("archive/20") && folder(&sandbox, archived).join("plan.md").exists()
+    );
+    assert_eq!(record(&sandbox, archived)["status"], "completed");
+    assert_eq!(breadcrumb(&sandbox), "");
+
+    run(&["new", "Add JWT auth"]);
+    assert_has(&breadcrumb(&sandbox), "Task: Add JWT auth");
+    assert_has(&run(&["done"]), &format!("{archived}-2"));
+}
+
+#[test]
+fn any_title_gives_a_safe_and_free_id() {
+    let sandbox = Sandbox::new();
+    for (title, id) in [
+        ("../../etc", "etc"),
+        ("etc", "etc-2"),
+        ("导出 CSV", "导出-csv"),
+        ("?!", "task"),
+        ("Archive", "archive-task"),
+        ("COM1", "com1-task"),
+    ] {
+        task(&sandbox, &["new", title]).ok();
+        assert_eq!(record(&sandbox, id)["title"], title);
+    }
+    assert_has(&task(&sandbox, &["new", " "]).failed(), "title");
+}
+
+#[test]
+fn a_change_keeps_unknown_keys_and_layout() {
+    let sandbox = Sandbox::new();
+    let path = folder(&sandbox, "t/task.json");
+    let before = "{\r\n\t\"id\": \"other-name\",\r\n\t\"pr\": 123456789012345678901234,\r\n\t\"status\": \"review\"\r\n}\r\n";
+    write(&path, before);
+    task(&sandbox, &["set", "other-name", "--status", "paused"]).ok();
+    assert_eq!(read(&path), before.replace("review", "paused"));
+
+    add_fixture(&sandbox, "duplicate-status");
+    task(&sandbox, &["set", "tune-index", "--status", "blocked"]).ok();
+    assert_eq!(
+        read(folder(&sandbox, "duplicate-status/task.json")).matches("\"status\"").count(),
+        1
+    );
+    assert_eq!(record(&sandbox, "duplicate-status")["status"], "blocked");
+}
+
+#[test]
+fn context_rows_start_from_the_root_and_are_not_repeated() {
+    let (sandbox, folder) = with_fixture("codex-dialect");
+    write(sandbox.project.join("src/export.py"), "");
+    write(sandbox.project.join("src/new.py"), "");
+    let args =
+        ["task", "set", "--context", "export.py", "--context", "new.py", "--roles", "review,debug"];
+    run(sandbox.command(INSTALLER).current_dir(sandbox.project.join("src")).args(args), "").ok();
+    let rows = json_of(&sandbox, &["show"])["context"].clone();
+    assert_eq!(
+        rows[0],
+        json!({ "file": "src/export.py", "reason": "where the CSV is built", "roles": ["review", "debug"] })
+    );
+    assert_eq!(rows[3]["file"], "src/new.py");
+    assert_eq!(read(folder.join("context.jsonl")).lines().count(), 5);
+    assert_has(
+        &task(&sandbox, &["set", "--phase", "x", "--context", "typo.py"]).failed(),
+        "no such file",
+    );
+    assert_eq!(record(&sandbox, "codex-dialect")["currentPhase"], "review");
+}
+
+#[test]
+fn a_record_that_cannot_be_kept_whole_is_never_overwritten() {
+    let (sandbox, folder) = with_fixture("broken-merge-markers");
+    add_task(&sandbox, "older", 5, json!({}));
+    let (path, id) = (folder.join("task.json"), "broken-merge-markers");
+    assert_has(&task(&sandbox, &["done"]).failed(), "merge conflict markers");
+    assert_has(&task(&sandbox, &["list"]).ok(), "merge conflict markers");
+    assert_has(json_of(&sandbox, &["list"])["unreadable"][0]["cause"].as_str().unwrap(), "line 3");
+    for (content, cause) in [
+        (read(&path).as_bytes(), "merge conflict markers"),
+        (b"{\"title\": \"caf\xe9\"}", "not UTF-8"),
+        (b"{\"ccgFormat\": 2}", "newer ccg-install"),
+    ] {
+        write(&path, content);
+        for args in [&["set", id, "--phase", "x"][..], &["done", id], &["use", id]] {
+            assert_has(&task(&sandbox, args).failed(), cause);
+        }
+        assert_eq!(std::fs::read(&path).unwrap(), content);
+    }
+}
+
+#[test]
+fn a_session_never_changes_anothers_task_by_a_guess() {
+    let sandbox = Sandbox::new();
+    task_in(&sandbox, "a", &["new", "first"]).ok();
+    task_in(&sandbox, "b", &["new", "second"]).ok();
+    assert_has(&task_in(&sandbox, "c", &["done"]).failed(), "several tasks are open");
+    assert_has(&task_in(&sandbox, "a", &["done"]).ok(), "Archived first");
+    assert_has(&task_in(&sandbox, "a", &["done"]).failed(), "no longer open");
+    assert_eq!(record(&sandbox, "second")["status"], "in_progress");
+}
+
+#[test]
+fn without_a_session_use_makes_a_task_the_latest_or_says_why_not() {
+    let sandbox = Sandbox::new();
+    add_task(&sandbox, "old", 9, json!({}));
+    add_task(&sandbox, "new", 1, json!({}));
+    task(&sandbox, &["use", "old"]).ok();
+    assert_has(&breadcrumb(&sandbox), "Task: old");
+    add_task(&sandbox, "here", 9, json!({ "branch": "main" }));
+    assert_has(&task(&sandbox, &["use", "new"]).failed(), "here still comes before new");
+}
+
+#[test]
+fn concurrent_commands_lose_nothing() {
+    let (sandbox, folder) = with_fixture("at-hard-stop");
+    std::thread::scope(|threads| {
+        for n in 0..12 {
+            let (sandbox, file) = (&sandbox, format!("{n}.md"));
+            write(sandbox.project.join(&file), "");
+            let option = ["--phase", "--next", "--status"][n % 3];
+            threads.spawn(move || {
+                task(sandbox, &["set", "at-hard-stop", option, "x", "--context", &file]).ok()
+            });
+            threads.spawn(move || task(sandbox, &["new", "same"]).ok());
+            threads.spawn(move || assert_lacks(&breadcrumb(sandbox), "Unreadable"));
+        }
+    });
+    let saved = record(&sandbox, "at-hard-stop");
+    assert_eq!([&saved["currentPhase"], &saved["nextAction"], &saved["status"]], ["x"; 3]);
+    assert_eq!(read(folder.join("context.jsonl")).lines().count(), 12);
+    assert_eq!(json_of(&sandbox, &["list"])["tasks"].as_array().unwrap().len(), 13);
+    assert_eq!(folder.read_dir().unwrap().count(), 2);
+}
+
+#[test]
+fn every_command_in_the_slash_command_runs() {
+    let sandbox = Sandbox::new();
+    write(sandbox.project.join("PATH"), "");
+    add_task(&sandbox, "ID", 0, json!({}));
+    let text = include_str!("../../../assets/task.md");
+    let commands: Vec<_> =
+        text.split('`').filter_map(|part| part.strip_prefix("{{ccg-install}} task ")).collect();
+    assert!(commands.len() > 7);
+    for command in commands {
+        let words = shlex::split(command).unwrap();
+        task_in(&sandbox, "s1", &words.iter().map(String::as_str).collect::<Vec<_>>()).ok();
+    }
+    assert!(!folder(&sandbox, "short-title").exists());
+}

@@ -1,0 +1,79 @@
+use super::*;
+
+#[test]
+fn gate_task_plan_specs_and_stack_come_in_that_order() {
+    let (sandbox, task) = with_fixture("at-hard-stop");
+    write(task.join("plan.md"), "\u{feff}# Plan\r\n- [x] Map tables\r\n- [ ] Move orders\r\n");
+    write(sandbox.project.join(".ccg/spec/backend/index.md"), "Use nouns.");
+    write(sandbox.project.join("go.mod"), "require github.com/gin-gonic/gin v1.9.0\n");
+    for source in ["startup", "resume", "clear", "compact", "fork"] {
+        let reply = sandbox.hook("session-start", "SessionStart", json!({ "source": source }));
+        let mut rest = reply.context();
+        for part in [
+            "<ccg-session>\nHARD STOP (user_approval_required): work waits for the user's approval",
+            "Task: Split the orders service (in_progress)",
+            "Progress: 1 of 2",
+            "`ccg-install task set",
+            "# Plan\n- [x] Map tables\n- [ ] Move orders\n",
+            "- .ccg/spec/backend/index.md",
+            "Stack: Go (gin)\n</ccg-session>",
+        ] {
+            assert_has(rest, part);
+            rest = rest.split_once(part).unwrap().1;
+        }
+    }
+    assert_has(&breadcrumb(&sandbox), "work waits for the user's approval");
+}
+
+#[test]
+fn a_long_plan_keeps_its_unfinished_steps() {
+    let (sandbox, task) = with_fixture("claude-dialect");
+    let done: String =
+        (0..600).map(|n| format!("- [x] 步骤 {n} is over and done with, and was long\n")).collect();
+    write(task.join("plan.md"), format!("{done}## Last\n- [ ] Ship it\n  with care\n"));
+    (0..400).for_each(|n| write(sandbox.project.join(format!(".ccg/spec/{n}.md")), ""));
+    let block = session_block(&sandbox);
+    assert!((9000..=10_000).contains(&units(&block)) && block.ends_with("</ccg-session>"));
+    assert_has(&block, "Progress: 600 of 601");
+    assert_has(&block, "was long\n## Last\n- [ ] Ship it\n  with care\n[Shortened");
+    assert_has(&block, "The whole plan is in .ccg/tasks/claude-dialect/plan.md");
+    assert_has(&block, "[400 in all, under .ccg/spec]");
+}
+
+#[test]
+fn a_project_without_ccg_gets_one_line_on_its_stack() {
+    let sandbox = Sandbox::new();
+    assert_eq!(session_block(&sandbox), "");
+    let package = json!({ "keywords": ["vue"], "dependencies": { "react": "19" }, "devDependencies": { "vite": "6" } });
+    write(sandbox.project.join("package.json"), format!("\u{feff}{package}"));
+    write(sandbox.project.join("tsconfig.json"), "");
+    write(sandbox.project.join("backend/requirements.txt"), "# not flask\r\nDjango==5\r\n");
+    assert_eq!(
+        session_block(&sandbox),
+        "Stack: Node.js (react, vite), TypeScript, Python (django) in backend/"
+    );
+}
+
+#[test]
+fn the_reminder_runs_an_installer_that_is_not_on_the_path() {
+    let (sandbox, _) = with_fixture("claude-dialect");
+    let installer =
+        sandbox.home.join(".local").join("bin").join(Path::new(INSTALLER).file_name().unwrap());
+    write(&installer, "");
+    std::fs::set_permissions(&installer, Path::new(INSTALLER).metadata().unwrap().permissions())
+        .unwrap();
+    let block = session_block(&sandbox);
+    let command = shlex::split(block.split('`').nth(1).unwrap()).unwrap();
+    assert_eq!(Path::new(&command[0]), installer);
+}
+
+#[test]
+fn a_host_that_drops_start_context_gets_it_with_the_next_prompt() {
+    let (sandbox, _) = with_fixture("claude-dialect");
+    let at = |event| hook_in(&sandbox, "caveman", "session-start", event, json!({}));
+    assert_has(at("UserPromptSubmit").context(), "Rotate refresh tokens");
+    for event in ["SessionStart", "PostCompact"] {
+        assert!(at("UserPromptSubmit").is_silent() && at(event).is_silent());
+        assert_has(at("UserPromptSubmit").context(), "Rotate refresh tokens");
+    }
+}
