@@ -94,9 +94,31 @@ fn replace(new: &Path, path: &Path) -> Result<()> {
 /// A leftover that will not go is litter, not a failure.
 fn discard(path: &Path) {
     let _failure = if_exists(std::fs::remove_file(path)).err();
-    // A program that is running can be deleted only after it ends.
     #[cfg(windows)]
     if _failure.is_some() {
+        discard_running(path);
+    }
+}
+
+/// A program that is running can be deleted only after it ends, so it waits in the temporary
+/// folder. An installer can see to its own file; a hook's, or that of the installer that started
+/// this one, goes the next time.
+#[cfg(windows)]
+fn discard_running(path: &Path) {
+    /// How self_replace starts the names of the files that it moves there.
+    const PREFIX: &str = ".ccg-install.";
+    let temporary = std::env::temp_dir();
+    for file in temporary.read_dir().into_iter().flatten().flatten() {
+        let name = file.file_name().to_string_lossy().into_owned();
+        if name.starts_with(PREFIX) && name.ends_with(".__relocated__.exe") {
+            let _ = std::fs::remove_file(file.path());
+        }
+    }
+    // self_replace starts a copy of the file to do the deleting, which a hook cannot do.
+    if path.file_name().is_some_and(|name| name.to_string_lossy().contains("ccg-install")) {
         let _ = self_replace::self_delete_at(path);
+    } else {
+        let name = format!("{PREFIX}{}.__relocated__.exe", std::process::id());
+        let _ = std::fs::rename(path, temporary.join(name));
     }
 }
