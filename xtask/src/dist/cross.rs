@@ -1,18 +1,28 @@
-//! One target's release build. zig compiles the C and links, so no Apple or Microsoft SDK is needed.
+//! The release build. zig compiles the C and links, so no Apple or Microsoft SDK is needed.
 
+use super::targets::Target;
 use super::{archive, tools};
 use crate::workspace::{self, STATIC_FLAGS};
 use anyhow::{Context, Result, ensure};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-/// Returns the folder of the two programs.
-pub fn build(tree: &Path, triple: &str) -> Result<PathBuf> {
+/// The folder of a target's two programs.
+pub fn binaries(triple: &str) -> PathBuf {
+    output().join(triple).join("release")
+}
+
+fn output() -> PathBuf {
+    workspace::target_dir().join("cross")
+}
+
+/// All in one run of cargo, because optimising a whole program keeps only one core busy.
+pub fn build(tree: &Path, targets: &[Target]) -> Result<()> {
     ensure!(cfg!(unix), "releases are built on Linux or macOS");
-    let (zig, output) = (tools::zig()?, workspace::target_dir().join("cross"));
+    let zig = tools::zig()?;
     let mut build = Command::new(zig.join("cargo-zigbuild"));
-    build.args(["zigbuild", "--release", "--locked", "--package=ccg-install", "--target", triple]);
-    build.arg("--target-dir").arg(&output).current_dir(tree);
+    build.args(["zigbuild", "--release", "--locked", "--package=ccg-install"]);
+    build.arg("--target-dir").arg(output()).current_dir(tree);
     build.env("PATH", std::env::join_paths([zig].into_iter().chain(tools::search_path()))?);
     for cache in ["CARGO_ZIGBUILD_CACHE_DIR", "ZIG_GLOBAL_CACHE_DIR", "ZIG_LOCAL_CACHE_DIR"] {
         build.env(cache, tools::folder().join("cache"));
@@ -21,33 +31,49 @@ pub fn build(tree: &Path, triple: &str) -> Result<PathBuf> {
     build.env("MACOSX_DEPLOYMENT_TARGET", "11.0");
     build.env("SOURCE_DATE_EPOCH", archive::EPOCH.to_string());
 
-    let mut flags = anonymous_paths()?;
-    let sysroot =
-        PathBuf::from(workspace::stdout_of(Command::new("rustc").arg("--print=sysroot"))?);
-    if !sysroot.join("lib/rustlib").join(triple).exists() {
-        let source = tools::rust_source(&sysroot).with_context(|| {
-            format!("no standard library for this target. Run: rustup target add {triple}")
+    let sysroot = workspace::stdout_of(Command::new("rustc").arg("--print=sysroot"))?;
+    let sysroot = Path::new(&sysroot);
+    let lacking = targets.iter().find(|it| !sysroot.join("lib/rustlib").join(it.triple).exists());
+    if let Some(Target { triple, .. }) = lacking {
+        let source = tools::rust_source(sysroot).with_context(|| {
+            format!("a standard library is missing. Run: rustup target add {triple}")
         })?;
-        // Unstable, so used only where rustup has not supplied the target.
+        // Unstable, so used only where rustup has not supplied the targets.
         build.arg("-Zbuild-std=std,panic_abort").env("RUSTC_BOOTSTRAP", "1");
         build.env("__CARGO_TESTS_ONLY_SRC_ROOT", source);
-        flags.extend(triple.ends_with("musl").then(|| "-Clink-self-contained=no".into()));
     }
+    for Target { triple, .. } in targets {
+        let flags = [anonymous_paths(sysroot), link_flags(triple, lacking.is_some())].concat();
+        let flags = toml_edit::Array::from_iter(flags);
+        build.args(["--target", triple, "--config", &format!("target.{triple}.rustflags={flags}")]);
+    }
+    // Either would take the place of those flags.
+    workspace::run(build.env_remove("RUSTFLAGS").env_remove("CARGO_ENCODED_RUSTFLAGS"))
+}
+
+fn link_flags(triple: &str, builds_std: bool) -> Vec<String> {
     if triple.ends_with("musl") {
-        flags.extend(STATIC_FLAGS.map(String::from));
+        // musl's start-up files come with rustup's target; without it, zig supplies them.
+        let start_up = builds_std.then_some("-Clink-self-contained=no");
+        start_up.into_iter().chain(STATIC_FLAGS).map(String::from).collect()
     } else if triple.ends_with("darwin") {
         // Link-only lists of the system functions that check certificates.
-        flags.push(format!("-Lframework={}", workspace::root().join("xtask/frameworks").display()));
+        vec![format!("-Lframework={}", workspace::root().join("xtask/frameworks").display())]
+    } else {
+        Vec::new()
     }
-    workspace::run(build.env("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f")))?;
-    Ok(output.join(triple).join("release"))
 }
 
 /// Panic messages name source files, and would otherwise show where this machine keeps them.
-fn anonymous_paths() -> Result<Vec<String>> {
-    let cargo_home = workspace::variable("CARGO_HOME").context("run this as `cargo xtask`")?;
-    Ok(vec![
-        format!("--remap-path-prefix={cargo_home}=cargo"),
-        format!("--remap-path-prefix={}=target", workspace::target_dir().display()),
-    ])
+fn anonymous_paths(sysroot: &Path) -> Vec<String> {
+    let cargo_home = workspace::variable("CARGO_HOME").map(PathBuf::from);
+    let folders = [
+        (cargo_home.or_else(|| Some(std::env::home_dir()?.join(".cargo"))), "cargo"),
+        (Some(workspace::target_dir()), "target"),
+        (Some(sysroot.join("lib/rustlib/src")).filter(|source| source.exists()), "rust"),
+    ];
+    let remap = |(folder, name): (Option<PathBuf>, _)| {
+        Some(format!("--remap-path-prefix={}={name}", folder?.display()))
+    };
+    folders.into_iter().filter_map(remap).collect()
 }

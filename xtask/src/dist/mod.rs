@@ -65,10 +65,9 @@ pub fn output() -> PathBuf {
 }
 
 pub fn cross_compile(stamp: &Stamp, targets: &[Target], folder: &Folder) -> Result<()> {
-    let tree = stamp.copy_of_workspace()?;
+    cross::build(&stamp.copy_of_workspace()?, targets)?;
     for target in targets {
-        let binaries = cross::build(&tree, target.triple)?;
-        let size = folder.add(target.triple, &binaries)?;
+        let size = folder.add(target.triple, &cross::binaries(target.triple))?;
         println!("{}: {size} bytes", target.triple);
         ensure!(size < MAX_ARCHIVE_BYTES, "an archive must stay under {MAX_ARCHIVE_BYTES} bytes");
     }

@@ -4,7 +4,7 @@ use super::network::{https, port, secure_server};
 use super::*;
 use crate::support::{Ran, assert_lacks};
 use ccg_hooks::env::Env;
-use std::os::unix::fs::{PermissionsExt, symlink};
+use std::os::unix::fs::symlink;
 
 const SCRIPT: &str = include_str!("../../../../dist/install.sh");
 const BASICS: &str = "sh grep gzip mktemp rm sha256sum shasum sysctl tail tar tr uname";
@@ -35,12 +35,6 @@ impl Machine {
 
     fn remove(&self, name: &str) {
         let _ = std::fs::remove_file(self.bin.join(name));
-    }
-
-    fn fake(&self, name: &str, body: &str) {
-        self.remove(name);
-        write(self.bin.join(name), format!("#!/bin/sh\n{body}\n"));
-        std::fs::set_permissions(self.bin.join(name), PermissionsExt::from_mode(0o755)).unwrap();
     }
 
     /// The home is the temporary folder too, so that what the script leaves behind shows.
@@ -168,12 +162,12 @@ fn each_platform_gets_its_own_archive() {
         ("FreeBSD", "amd64", 0, "no build for FreeBSD"),
         ("MINGW64_NT-10.0", "x86_64", 0, "run install.ps1"),
     ] {
-        let uname = format!(
-            "case $1 in -s) echo {system};; -m) echo {cpu};; *) echo {system} {cpu};; esac"
+        let script = format!(
+            "uname() {{ case $1 in -s) echo {system};; -m) echo {cpu};; *) echo {system} {cpu};; esac; }}
+            sysctl() {{ echo {has_arm}; }}
+            {SCRIPT}"
         );
-        machine.fake("uname", &uname);
-        machine.fake("sysctl", &format!("echo {has_arm}"));
-        machine.assert_stops(&url, expected);
+        assert_has(&run(&mut machine.shell(&url), script).failed(), expected);
     }
 }
 
