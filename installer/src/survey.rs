@@ -75,7 +75,7 @@ impl View {
 pub fn paths(app: &App, host: &Host, user_file: PathBuf) -> Vec<(Scope, PathBuf)> {
     let root = app.project_root();
     let mut paths = vec![(Scope::User, user_file), (Scope::Project, root.join(host.project_file))];
-    paths.extend((host.other_files)(&root));
+    paths.extend((host.other_files)(app));
     // In the home folder, the project's file is the user's.
     paths.dedup_by_key(|(_, path)| real_path(path));
     paths

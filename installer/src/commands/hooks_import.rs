@@ -6,7 +6,7 @@ use crate::disk::{Disk, real_path};
 use crate::lifecycle::{self, Consent, Done};
 use crate::plan::{Desired, Import};
 use crate::receipt::Receipt;
-use crate::registration::{HOSTS, Host, Scope};
+use crate::registration::{DEFAULT_HOST, HOSTS, Host, Scope};
 use crate::settings::displaced::Displaced;
 use crate::settings::handler::{self, Owner};
 use crate::settings::{Document, view};
@@ -42,7 +42,16 @@ pub fn run(app: &App, args: Args) -> Result<ExitCode> {
         handlers.len()
     ));
     let done = lifecycle::converge(app, args.consent, |receipt, disk| {
-        let mut desired = Desired::as_installed(app, receipt, disk)?;
+        // A flat rule can be the very thing that has kept the first install from going through.
+        let mut desired = match receipt.generation {
+            Some(_) => Desired::as_installed(app, receipt, disk)?,
+            None => super::install::desire_with(
+                app,
+                source.reader.unwrap_or(DEFAULT_HOST),
+                receipt,
+                disk,
+            )?,
+        };
         switch::set(&mut desired, "rules", true)?;
         let from = source.reader.map(|host| (host, file.clone()));
         Ok(Desired {
@@ -93,7 +102,8 @@ impl<'a> Source<'a> {
         };
         let reader = found.map(|(host, ..)| host);
         if let Some(host) = reader {
-            let is_served = receipt.hosts().iter().any(|name| name == host.name());
+            let is_served = receipt.generation.is_none()
+                || receipt.hosts().iter().any(|name| name == host.name());
             ensure!(
                 is_served,
                 "nothing would run these hooks in {}: first run `ccg-install install --host {}`",

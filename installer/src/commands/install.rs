@@ -69,6 +69,12 @@ pub fn run(app: &App, args: Args) -> Result<ExitCode> {
     Ok(done.exit_code(args.consent))
 }
 
+/// What `install --yes --host HOST` would aim for.
+pub fn desire_with(app: &App, host: &Host, receipt: &Receipt, disk: &Disk) -> Result<Desired> {
+    let wishes = Wishes { hosts: Some(vec![host.name().into()]), ..Wishes::default() };
+    desire(app, &Args::default(), &wishes, receipt, disk)
+}
+
 fn wishes_of(args: &Args) -> Result<Wishes> {
     let hosts: Result<Vec<_>> =
         args.host.iter().map(|name| Ok(registration::find(name)?.name().to_owned())).collect();

@@ -281,7 +281,7 @@ fn refuse_flaws(draft: &Draft, job: &Job, before: &Document, after: &Document) -
     if !causes.is_empty() {
         let (title, path) = (job.host.title(), draft.show(&job.path));
         bail!(
-            "{title} discards all of {path}, permission rules included, because of\n{}\nMend that first",
+            "{title} discards all of {path}, permission rules included, because of\n{}\nMend that first. A hook of such a shape can move to your rules: ccg-install hooks import {path}",
             causes.join("\n")
         );
     }

@@ -13,10 +13,11 @@ pub static CLAUDE: Host = Host {
     dialect: &ccg_hooks::hosts::CLAUDE,
     user_file: |app| app.places.claude_dir.join("settings.json"),
     project_file: ".claude/settings.json",
-    other_files: |root| {
+    other_files: |app| {
+        let local = app.project_root().join(".claude").join("settings.local.json");
         vec![
-            (Scope::Local, root.join(".claude/settings.local.json")),
-            (Scope::Managed, MANAGED.into()),
+            (Scope::Local, local),
+            (Scope::Managed, app.env.fault("MANAGED").unwrap_or(MANAGED).into()),
         ]
     },
     allows_comments: false,

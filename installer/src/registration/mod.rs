@@ -30,7 +30,7 @@ pub struct Host {
     /// The settings file of project scope, from the project's root.
     pub project_file: &'static str,
     /// Further files that the host reads and we never register in, lowest precedence first.
-    pub other_files: fn(&Path) -> Vec<(Scope, PathBuf)>,
+    pub other_files: fn(&App) -> Vec<(Scope, PathBuf)>,
     pub allows_comments: bool,
     /// Whether the same handler in two scopes runs once.
     pub merges_identical: bool,

@@ -5,6 +5,7 @@ mod caucus;
 mod guards;
 mod hook_failures;
 mod hosts;
+mod lifecycle;
 mod release;
 mod router;
 mod rules;

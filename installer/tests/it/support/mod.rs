@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use std::ffi::OsStr;
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::{Child, Command, Stdio};
 
 pub const INSTALLER: &str = env!("CARGO_BIN_EXE_ccg-install");
 pub const HOOK: &str = env!("CARGO_BIN_EXE_ccg-hook");
@@ -148,15 +148,20 @@ impl Ran {
     }
 }
 
-pub fn run(command: &mut Command, stdin: impl AsRef<[u8]>) -> Ran {
+/// Starts `command` with pipes for all three streams.
+pub fn spawn(command: &mut Command) -> Child {
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-    let mut child = loop {
+    loop {
         match command.spawn() {
             // Another test's fork can briefly hold a program that this one has just written.
             Err(error) if error.kind() == std::io::ErrorKind::ExecutableFileBusy => {}
-            other => break other.unwrap(),
+            other => return other.unwrap(),
         }
-    };
+    }
+}
+
+pub fn run(command: &mut Command, stdin: impl AsRef<[u8]>) -> Ran {
+    let mut child = spawn(command);
     let _ = child.stdin.take().unwrap().write_all(stdin.as_ref());
     let output = child.wait_with_output().unwrap();
     let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();

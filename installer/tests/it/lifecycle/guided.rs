@@ -1,0 +1,95 @@
+//! The guided install, through a real pseudo-terminal.
+
+use super::*;
+use rexpect::process::WaitStatus;
+use rexpect::session::{PtySession, spawn_command};
+
+fn start(sandbox: &Sandbox, columns: u16, variables: &[(&str, &str)]) -> PtySession {
+    let mut command = sandbox.command("sh");
+    command.args(["-c", &format!("stty rows 40 cols {columns}; exec \"$0\""), INSTALLER]);
+    command.env("TERM", "xterm").envs(variables.iter().copied());
+    spawn_command(command, Some(60_000)).unwrap()
+}
+
+/// Waits for `text`, presses `keys`, and returns what was shown up to there.
+fn answer(terminal: &mut PtySession, text: &str, keys: &str) -> String {
+    let shown = terminal.exp_string(text).unwrap();
+    terminal.send(keys).unwrap();
+    terminal.flush().unwrap();
+    shown
+}
+
+/// The rest of the output, and the exit code.
+fn finish(mut terminal: PtySession) -> (String, i32) {
+    let shown = terminal.exp_eof().unwrap();
+    let WaitStatus::Exited(_, code) = terminal.process().wait().unwrap() else { panic!("killed") };
+    (shown, code)
+}
+
+const LAST_HOST: &str = "caveman ";
+const LAST_HOOK: &str = "] rules";
+const GREEN: &str = "\x1b[32m";
+
+#[test]
+fn the_answers_are_installed_and_a_second_run_starts_from_them() {
+    let sandbox = Sandbox::with_settings("two-spaces");
+    std::fs::create_dir(sandbox.home.join(".gemini")).unwrap();
+    let mut terminal = start(&sandbox, 100, &[("CAUCUS_CHANNEL", "ops")]);
+    let hosts = answer(&mut terminal, LAST_HOST, "\r");
+    ["[x] claude", "[ ] codex", "[x] gemini"].iter().for_each(|row| assert_has(&hosts, row));
+    assert_has(&answer(&mut terminal, LAST_HOOK, "j \r"), "[x] caucus");
+    assert_has(
+        &answer(&mut terminal, "Go ahead?", "y"),
+        &format!("{GREEN}+   ccg-hook workflow-state"),
+    );
+    let (summary, code) = finish(terminal);
+    assert_has(&summary, "for Claude Code, Gemini CLI");
+    assert_eq!(
+        (
+            code,
+            ours(sandbox.settings(), "session-start").len(),
+            ours(sandbox.settings(), "caucus").len()
+        ),
+        (0, 0, 1)
+    );
+
+    let mut terminal = start(&sandbox, 100, &[]);
+    answer(&mut terminal, LAST_HOST, "jj \r");
+    let hooks = answer(&mut terminal, LAST_HOOK, "\r");
+    ["[ ] session-start", "[x] caucus"].iter().for_each(|row| assert_has(&hooks, row));
+    answer(&mut terminal, "Go ahead?", "\r");
+    assert_eq!(finish(terminal).1, 0);
+    assert!(!sandbox.home.join(".gemini/settings.json").exists());
+}
+
+#[test]
+fn ctrl_c_or_no_at_any_question_leaves_everything_as_it_was() {
+    let sandbox = Sandbox::with_settings("two-spaces");
+    let before = snapshot(&sandbox.home);
+    for (last, key, expected) in
+        [(0, "\x03", 130), (1, "\x03", 130), (2, "\x03", 130), (2, "n", 1), (1, "q", 1)]
+    {
+        let mut terminal = start(&sandbox, 100, &[]);
+        for (at, question) in [LAST_HOST, LAST_HOOK, "Go ahead?"].iter().enumerate().take(last + 1)
+        {
+            answer(&mut terminal, question, if at == last { key } else { "\r" });
+        }
+        let (shown, code) = finish(terminal);
+        assert_eq!(code, expected);
+        assert_has(&shown, "\x1b[?25h");
+        assert_eq!(snapshot(&sandbox.home), before);
+    }
+}
+
+#[test]
+fn a_narrow_terminal_without_colour_works() {
+    let sandbox = Sandbox::new();
+    let mut terminal = start(&sandbox, 40, &[("NO_COLOR", "1")]);
+    let questions =
+        answer(&mut terminal, LAST_HOST, "\r") + "\n" + &answer(&mut terminal, LAST_HOOK, "\r");
+    for line in questions.split(['\r', '\n']) {
+        assert!(console::measure_text_width(line) <= 40, "{line:?}");
+    }
+    assert_lacks(&answer(&mut terminal, "Go ahead?", "y"), GREEN);
+    assert_eq!(finish(terminal).1, 0);
+}
