@@ -1,6 +1,7 @@
 //! `cargo xtask VERB`: one module for each verb.
 
 mod bench;
+mod ci;
 mod dist;
 mod e2e;
 mod install;
@@ -18,6 +19,8 @@ enum Verb {
     /// Build both binaries and run the installer with ARGS
     #[command(disable_help_flag = true)]
     Install(install::Args),
+    /// Check formatting, lints and shell scripts, and run the tests
+    Ci,
     /// Try the hooks in the real agents, against mock model APIs
     E2e(e2e::Args),
     /// Cross-compile a release into target/dist
@@ -40,6 +43,7 @@ fn main() -> anyhow::Result<ExitCode> {
     match Verb::parse() {
         Verb::Bench(args) => bench::run(&args),
         Verb::Install(args) => install::run(&args),
+        Verb::Ci => ci::run().map(succeeded),
         Verb::E2e(args) => e2e::run(&args),
         Verb::Dist(args) => dist::run(args).map(succeeded),
         Verb::Targets(args) => dist::targets::print(&args).map(succeeded),

@@ -66,6 +66,12 @@ impl<'a> Draft<'a> {
         let mut last = Vec::new();
         if self.plan.receipt.generation.is_some() {
             self.create_folders(&places.state());
+            // Taking the lock makes the folder before any plan can record that.
+            let mut names =
+                places.data.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+            if names.next() == Some(crate::apply::lock_file(places)) && names.next().is_none() {
+                self.plan.receipt.folders.insert(places.data.clone());
+            }
         } else if places.state().is_dir() && self.owns(&places.state()) {
             last.push(Change { path: places.state(), kind: Kind::Discard });
         }

@@ -87,6 +87,8 @@ fn a_narrow_terminal_without_colour_works() {
     let mut terminal = start(&sandbox, 40, &[("NO_COLOR", "1")]);
     let questions =
         answer(&mut terminal, LAST_HOST, "\r") + "\n" + &answer(&mut terminal, LAST_HOOK, "\r");
+    // The terminal library hands over bytes as characters.
+    let questions = String::from_utf8(questions.chars().map(|byte| byte as u8).collect()).unwrap();
     for line in questions.split(['\r', '\n']) {
         assert!(console::measure_text_width(line) <= 40, "{line:?}");
     }

@@ -1,0 +1,57 @@
+//! Adding a settings file's new content to the plan, with what the user should see of it.
+
+use super::Job;
+use crate::disk::{Content, real_path};
+use crate::plan::{Diff, Draft, Mode};
+use crate::registration::Scope;
+use crate::settings::{Document, handler, view};
+use anyhow::{Result, ensure};
+
+pub fn write(
+    draft: &mut Draft,
+    job: &Job,
+    before: &Document,
+    after: &Document,
+    bytes: Vec<u8>,
+    by_hand: String,
+) -> Result<()> {
+    let by_hand =
+        format!("Make {} writable, or {by_hand}\nThen run this again.", draft.show(&job.path));
+    let is_read_only = job.path.metadata().is_ok_and(|file| file.permissions().readonly());
+    ensure!(
+        !is_read_only,
+        "{} is read-only, so nothing was changed.\n{by_hand}",
+        real_path(&job.path).display()
+    );
+    diff(draft, job, before, after);
+    let mode = if job.scope == Some(Scope::Project) { Mode::Plain } else { Mode::Private };
+    if let Some(write) = draft.write(&job.path, Content::of(bytes), mode)? {
+        write.by_hand = Some(by_hand);
+    }
+    Ok(())
+}
+
+pub fn diff(draft: &mut Draft, job: &Job, before: &Document, after: &Document) {
+    let usual = |hook: &str| job.host.command(&draft.app.places, hook).ok()?.remove("command");
+    let (before, after) = (view::outline(before, usual), view::outline(after, usual));
+    let form =
+        usual("NAME").and_then(|command| command.as_str().map(str::to_owned)).unwrap_or_default();
+    draft.plan.diffs.push(Diff { path: job.path.clone(), before, after, form });
+}
+
+pub fn warn_of_shifts(draft: &mut Draft, job: &Job, before: &Document, after: &Document) {
+    let now = handler::all(after);
+    for was in handler::all(before)
+        .iter()
+        .filter(|was| job.host.approval.is_some() && was.our_hook().is_none())
+    {
+        let mut same =
+            now.iter().filter(|is| is.event == was.event && is.value == was.value).peekable();
+        if same.peek().is_some()
+            && same.all(|is| (is.group_index, is.index) != (was.group_index, was.index))
+        {
+            let (program, title) = (view::program(&was.value), job.host.title());
+            draft.note(format!("Your {} hook {program} moves up, so {title} will skip it until you trust it again.", was.event));
+        }
+    }
+}

@@ -1,0 +1,107 @@
+//! Putting our handlers into a settings file.
+
+use super::change::{warn_of_shifts, write};
+use super::{Job, parse, unreadable};
+use crate::disk::Hash;
+use crate::plan::{Draft, backups};
+use crate::receipt::SettingsRecord;
+use crate::registration::Scope;
+use crate::settings::merge::{Wanted, displace, merge};
+use crate::settings::{Document, handler};
+use anyhow::{Result, bail};
+use serde_json::{Value, json};
+
+pub fn register(draft: &mut Draft, job: Job, wanted: &[Wanted]) -> Result<()> {
+    let Job { host, path, .. } = &job;
+    let bytes = draft.disk.bytes(path)?;
+    let before = parse(draft.app, host, path, bytes.as_deref().unwrap_or_default())?;
+    let mut record = job.record.clone().unwrap_or_else(|| SettingsRecord {
+        path: path.clone(),
+        host: host.name().into(),
+        made_file: bytes.is_none(),
+        written: None,
+        original: None,
+        footprint: Default::default(),
+    });
+    let mut after = before.clone();
+    displace(&mut after, &mut record.footprint, |handler| {
+        job.imports.iter().find(|import| import.is(handler)).cloned()
+    })?;
+    if job.scope.is_some() {
+        merge(&mut after, wanted, &mut record.footprint)
+            .map_err(|cause| unreadable(draft.app, host, path, &cause))?;
+        refuse_flaws(draft, &job, &before, &after)?;
+    }
+    if after.value() != before.value() {
+        if let Some(bytes) =
+            bytes.as_deref().filter(|bytes| record.written != Some(Hash::of(bytes)))
+        {
+            let backup = backups::save(draft, path, bytes)?;
+            let is_untouched = record.written.is_none()
+                && handler::all(&before).iter().all(|h| h.our_hook().is_none());
+            record.original = is_untouched.then_some(backup);
+        } else if bytes.is_none() {
+            (record.made_file, record.original) = (true, None);
+        }
+        record.written = Some(Hash::of(&after.to_bytes()));
+        explain(draft, &job, &before, &after);
+        write(draft, &job, &before, &after, after.to_bytes(), by_hand(wanted))?;
+    }
+    draft.plan.receipt.settings.push(record);
+    Ok(())
+}
+
+/// Success would be a lie: the host would drop our hooks along with the user's deny rules.
+fn refuse_flaws(draft: &Draft, job: &Job, before: &Document, after: &Document) -> Result<()> {
+    let lasting = (job.host.flaws)(after);
+    let flaws = (job.host.flaws)(before)
+        .into_iter()
+        .filter(|flaw| lasting.iter().any(|other| other.entry == flaw.entry));
+    let causes: Vec<_> = flaws.map(|flaw| format!("  {}: {}", flaw.place, flaw.cause)).collect();
+    if !causes.is_empty() {
+        let (title, path) = (job.host.title(), draft.show(&job.path));
+        bail!(
+            "{title} discards all of {path}, permission rules included, because of\n{}\nMend that first. A hook of such a shape can move to your rules: ccg-install hooks import {path}",
+            causes.join("\n")
+        );
+    }
+    Ok(())
+}
+
+fn explain(draft: &mut Draft, job: &Job, before: &Document, after: &Document) {
+    let path = draft.show(&job.path);
+    if before.was_utf16 {
+        draft
+            .note(format!("{path} is UTF-16 and will be written as UTF-8; uninstall restores it."));
+    }
+    let count = |document, is_counted: fn(&handler::Owner) -> bool| {
+        handler::all(document).iter().filter(|h| is_counted(&h.owner)).count()
+    };
+    let is_javascript =
+        |owner: &handler::Owner| matches!(owner, handler::Owner::JavaScriptCcg { .. });
+    if count(before, is_javascript) > count(after, is_javascript) {
+        draft.note(format!(
+            "Ours replace the JavaScript CCG's handlers in {path}; uninstall puts those back."
+        ));
+    }
+    if cfg!(windows) && job.scope == Some(Scope::Project) {
+        draft.note(format!(
+            "On Windows {path} names your own folder, so it will not serve teammates."
+        ));
+    }
+    warn_of_shifts(draft, job, before, after);
+    draft.plan.next_steps.extend(job.host.approval.map(str::to_owned));
+}
+
+fn by_hand(wanted: &[Wanted]) -> String {
+    let mut hooks = serde_json::Map::new();
+    for want in wanted {
+        if let Value::Array(entries) = hooks.entry(&want.event).or_insert(json!([])) {
+            entries.push(want.entry());
+        }
+    }
+    format!(
+        "make these its only entries that run ccg-hook, by hand:\n{:#}",
+        json!({ "hooks": hooks })
+    )
+}
