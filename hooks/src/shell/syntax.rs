@@ -1,5 +1,5 @@
 //! Source to syntax tree. The grammar is shown each heredoc and here-string as a plain `<`
-//! redirect at the same offset, and no heredoc's body.
+//! redirect at the same offset, and no heredoc's body. Values are read from the real source.
 
 use super::Unreadable;
 use super::heredoc::Candidate;
@@ -7,6 +7,15 @@ use std::collections::BTreeSet;
 use std::ops::{ControlFlow, Range};
 use std::time::Instant;
 use tree_sitter::{Node, ParseOptions, ParseState, Parser, Point, Tree};
+
+const ONE_LINE_KINDS: [&str; 6] = [
+    "command",
+    "declaration_command",
+    "unset_command",
+    "variable_assignments",
+    "file_redirect",
+    "redirected_statement",
+];
 
 pub struct Syntax {
     pub tree: Tree,
@@ -19,13 +28,21 @@ pub fn parse(source: &str, deadline: Instant) -> Result<Syntax, Unreadable> {
     parser.set_language(&tree_sitter_bash::LANGUAGE.into()).map_err(|_| Unreadable::Syntax)?;
     // Only the tree tells whether a `<<` is an operator. One that is not costs another parse.
     let mut mentions = BTreeSet::new();
+    let mut plain = without_misread_characters(source);
     loop {
-        let (masked, heredocs) = mask(source, &mentions, deadline)?;
+        let mut masked = plain.clone();
+        let heredocs = mask_heredocs(source, &mut masked, &mentions, deadline)?;
         let tree = parse_around(&mut parser, &masked, &heredocs, deadline)?;
         let root = tree.root_node();
         let kind_at = |at| root.descendant_for_byte_range(at, at + 1).map(|node| node.kind());
         if let Some(mention) = heredocs.iter().find(|doc| !is_redirect(root, doc.operator.start)) {
             mentions.insert(mention.operator.start);
+            continue;
+        }
+        let mut missed = missed_ends(root, source);
+        missed.retain(|&at| plain[at] != b';');
+        if !missed.is_empty() {
+            missed.into_iter().for_each(|at| plain[at] = b';');
             continue;
         }
         let starts_in_string = |doc: &Candidate| {
@@ -38,12 +55,52 @@ pub fn parse(source: &str, deadline: Instant) -> Result<Syntax, Unreadable> {
     }
 }
 
-fn mask(
+/// The grammar takes `\ ` for a blank, `\x` at the start of a line for part of the line before,
+/// and `$ x` for a variable, and drops the `-` of `- 2>`. A dot is plain to it everywhere.
+fn without_misread_characters(source: &str) -> Vec<u8> {
+    let mut plain = source.as_bytes().to_vec();
+    let mut next = 0;
+    for at in memchr::memchr3_iter(b'\\', b'$', b'-', source.as_bytes()) {
+        if at < next {
+            continue;
+        }
+        match plain[at..] {
+            [b'\\', b' ', ..] => plain[at..at + 2].fill(b'.'),
+            [b'\\', letter, ..] if letter.is_ascii_alphanumeric() => plain[at] = b'.',
+            [b'$', blank, ..] if blank.is_ascii_whitespace() => plain[at] = b'.',
+            [b'-', b' ', b'0'..=b'9', b'<' | b'>', ..] => plain[at] = b'.',
+            [b'\\', ..] | [b'$', b'$', ..] => next = at + 2,
+            _ => {}
+        }
+    }
+    plain
+}
+
+/// After a pipeline of three, the grammar can take the next line for more arguments. These are
+/// the places where a `;` sets it right.
+fn missed_ends(root: Node, source: &str) -> Vec<usize> {
+    let (mut missed, mut cursor) = (Vec::new(), root.walk());
+    let mut pending = Vec::from_iter(source.contains('|').then_some(root));
+    while let Some(node) = pending.pop() {
+        let parts: Vec<_> = node.children(&mut cursor).filter(|n| n.kind() != "comment").collect();
+        if ONE_LINE_KINDS.contains(&node.kind()) {
+            let gaps = parts.windows(2).map(|pair| pair[0].end_byte()..pair[1].start_byte());
+            let ends_line = |gap: &Range<usize>| {
+                source[gap.clone()].trim_start_matches([' ', '\t', '\r']).starts_with(['\n', '#'])
+            };
+            missed.extend(gaps.filter(ends_line).map(|gap| gap.start));
+        }
+        pending.extend(parts);
+    }
+    missed
+}
+
+fn mask_heredocs(
     source: &str,
+    masked: &mut [u8],
     mentions: &BTreeSet<usize>,
     deadline: Instant,
-) -> Result<(Vec<u8>, Vec<Candidate>), Unreadable> {
-    let mut masked = source.as_bytes().to_vec();
+) -> Result<Vec<Candidate>, Unreadable> {
     let mut heredocs: Vec<Candidate> = Vec::new();
     for at in memchr::memmem::find_iter(source.as_bytes(), "<<") {
         if Instant::now() > deadline {
@@ -60,7 +117,7 @@ fn mask(
             heredocs.push(heredoc);
         }
     }
-    Ok((masked, heredocs))
+    Ok(heredocs)
 }
 
 fn parse_around(

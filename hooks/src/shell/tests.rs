@@ -33,6 +33,16 @@ fn commands_are_found_wherever_they_run() {
 }
 
 #[test]
+fn a_line_break_ends_a_command() {
+    assert_last(&[
+        ("a | b | c\nw x > out", "w|x"),
+        ("a | b | c # note\n\nw <<E\nx\nE", "w < x\n"),
+        ("a | b | c <<E\nx\nE\nd | e | f\nw y 2>&1", "w|y"),
+        ("a\n\\w x", "w|x"),
+    ]);
+}
+
+#[test]
 fn launchers_and_folders_are_not_the_program() {
     assert_last(&[
         ("A=1 env -u B C=2 timeout -k 1 5s nohup command w x", "w|x"),
@@ -59,6 +69,8 @@ fn words_have_the_value_that_the_shell_gives_them() {
         ("w \"$(cat <<'EOF'\nit's (a) \"$x\"\n\nb\nEOF\n)\" c", "w|it's (a) \"$x\"\n\nb|c"),
         ("w \"$(cat <<EOF\na $x \\$y\nEOF)\"", "w|a …x $y"),
         ("w \"$(printf '%s\\n' a b)\" \"$(echo a && echo b)\"", "w|a\nb|…"),
+        (r#"w "a"\ b "5$ c" $$ d\\ e"#, r"w|a b|5$ c|…|d\|e"),
+        ("w - 2>&1", "w|-"),
         ("w > out a \\\n b 2>&1", "w|a|b"),
         ("w \"a << b\" 'c <<< d' $((1 << 2))", "w|a << b|c <<< d|…"),
     ]);

@@ -20,12 +20,18 @@ const WORDS: [&str; 16] = [
     "xxxx",
 ];
 
+/// How the fixed keys of the Azure Storage and Cosmos DB emulators start.
+const PUBLISHED: [&str; 2] = ["Eby8vdM02xNO", "C2y6yDjf5/R+"];
+
 /// So many equal or consecutive characters are no accident.
 const PATTERN_LENGTH: usize = 7;
 
 pub fn is_made_up(value: &str) -> bool {
     let bytes = value.as_bytes();
-    has_pattern(bytes) || has_few_characters(bytes) || WORDS.iter().any(|word| spells(bytes, word))
+    PUBLISHED.iter().any(|start| value.starts_with(start))
+        || has_pattern(bytes)
+        || has_few_characters(bytes)
+        || WORDS.iter().any(|word| spells(bytes, word))
 }
 
 fn has_pattern(value: &[u8]) -> bool {

@@ -4,9 +4,9 @@ use super::scan::Finding;
 use super::{formats, placeholder};
 
 /// What documentation calls a password, and the defaults of local services.
-const STAND_INS: [&str; 12] = [
+const STAND_INS: [&str; 13] = [
     "pass", "pwd", "p@ss", "secret", "token", "key", "admin", "root", "postgres", "guest", "foo",
-    "hunter",
+    "hunter", "oauth",
 ];
 
 /// Reserved for examples and for the machine itself.
@@ -39,7 +39,7 @@ fn password(rest: &str) -> Option<&str> {
     let is_secret = if is_real_host(&host.to_ascii_lowercase()) {
         !is_stand_in(&plain)
     } else {
-        is_generated(&plain)
+        is_generated(&plain) && !placeholder::is_made_up(user)
     };
     is_secret.then_some(password)
 }

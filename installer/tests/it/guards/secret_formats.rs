@@ -131,6 +131,9 @@ fn what_only_looks_like_a_credential_passes() {
             "postgres://postgres:postgres@db:5432 mysql://root:dev2024@localhost",
             "amqp://user:password123@mq.corp.internal ssh://git@corp.internal:22/a@b",
             "a://u:${DB_PW}@corp.internal a://u:%s@corp.internal a://u:{pw1234}@corp.internal",
+            "AccountKey=Eby8vdM02xNO<b74>== sqs://ABCDEFGHIJ:aB7<a20>@",
+            "https://$T:x-oauth-basic@corp.internal a://u:gho_ab12cd@corp.internal",
+            "a://u:opensesame@corp.internal",
             "http://corp.internal:8080?to=Me1@corp.internal",
         ]
         .map(|shape| fill(shape, 1)),
