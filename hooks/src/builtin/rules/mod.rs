@@ -8,7 +8,7 @@ mod file;
 mod launch;
 mod matcher;
 mod matching;
-mod pattern;
+pub(super) mod pattern;
 mod permit;
 mod reply;
 mod rule;

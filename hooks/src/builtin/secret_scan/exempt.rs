@@ -1,5 +1,6 @@
 //! Files where a credential may go: those that git ignores, and those that a config lists.
 
+use crate::builtin::rules::pattern;
 use crate::call::Call;
 use crate::config::Config;
 use crate::process;
@@ -18,10 +19,15 @@ pub fn covers(call: &Call, path: &Path) -> bool {
     let lists = |config: &Config| {
         config.secret_scan.allow_paths.iter().any(|pattern| matches(call, pattern, &path))
     };
-    lists(call.config())
-        || call.or_logged(is_ignored(call, &path))
-        || lists(call.project_config())
-            && grants(call.project_config()).iter().all(|grant| call.trusts(grant))
+    if lists(call.config()) || call.or_logged(is_ignored(call, &path)) {
+        return true;
+    }
+    let project = call.project_config();
+    // Braces can make matching outlast the host's timeout, so they are not tried before trust.
+    let has_braces = project.secret_scan.allow_paths.iter().any(|pattern| pattern.contains('{'));
+    (has_braces || lists(project))
+        && grants(project).iter().all(|grant| call.trusts(grant))
+        && lists(project)
 }
 
 /// What a project's config asks of this hook.
@@ -41,21 +47,16 @@ fn real_path(path: &Path) -> Option<PathBuf> {
 
 /// As in `.gitignore`: a bare name matches at any depth, and a folder covers all that it holds.
 fn matches(call: &Call, pattern: &str, path: &Path) -> bool {
-    let pattern = pattern.trim().replace('\\', "/");
-    let pattern = pattern.trim_end_matches('/');
-    let (base, glob) = match pattern.strip_prefix("~/") {
-        Some(glob) => (&call.places.home, glob),
-        None => (&call.project().root, pattern.trim_start_matches("./").trim_start_matches('/')),
+    let written = pattern.trim().replace('\\', "/");
+    let (base, glob) = match written.strip_prefix('~') {
+        Some(glob) if glob.starts_with('/') => (&call.places.home, glob),
+        _ => (&call.project().root, &*written),
     };
-    let depth = if pattern.contains('/') { "" } else { "**/" };
-    let Some(inside) = real_path(base).and_then(|base| below(&base, path)) else {
-        return false;
-    };
-    let globs = [format!("{depth}{glob}"), format!("{depth}{glob}/**")];
-    // A leading `!` would exempt every other file.
-    !glob.is_empty()
-        && !glob.starts_with('!')
-        && globs.iter().any(|glob| fast_glob::glob_match(glob, &inside))
+    let anchor = if glob.starts_with('/') { "." } else { "" };
+    let inside = real_path(base).and_then(|base| below(&base, path));
+    // A negation would exempt every other file.
+    !glob.trim_start_matches(['.', '/']).starts_with('!')
+        && inside.is_some_and(|inside| pattern::covers(&format!("{anchor}{glob}"), &inside))
 }
 
 /// Git knows all its ignore files, and says no for a tracked file.

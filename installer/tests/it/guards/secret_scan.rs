@@ -167,3 +167,11 @@ fn a_projects_allowed_paths_wait_for_trust() {
     set_project_config(&sandbox, "[secret-scan]\nallow-paths = ['fixtures', '*']");
     assert!(is_denied(&sandbox, "fixtures/a"));
 }
+
+#[test]
+fn an_untrusted_pattern_cannot_stall_the_scan() {
+    let sandbox = Sandbox::new();
+    let pattern = format!("{{{}}}", ["a"; 50].join(",")).repeat(9);
+    set_project_config(&sandbox, &format!("[secret-scan]\nallow-paths = ['{pattern}b']"));
+    assert!(is_denied(&sandbox, "aaaaaaaaac"));
+}
