@@ -5,10 +5,11 @@ use crate::disk::{Disk, real_path};
 use crate::plan::parse_settings;
 use crate::receipt::Target;
 use crate::registration::{DEFAULT_HOST, HOSTS, Host, Obstacle, Scope, SettingsFile};
-use ccg_hooks::builtin::rules::RulesFile;
+use ccg_hooks::builtin::rules::{self, RulesFile};
 use ccg_hooks::call::Call;
 use ccg_hooks::catalog::Hook;
 use ccg_hooks::project::Project;
+use ccg_hooks::trust::Trust;
 use std::path::PathBuf;
 
 /// One host with one user profile, in this project.
@@ -99,6 +100,7 @@ pub fn off_switch(app: &App, hook: &'static Hook) -> Option<&'static str> {
     ccg_hooks::switches::off_switch(&Call::new(hook, dialect, &event, &app.env, &app.places))
 }
 
-pub fn trusts_project_rules(_app: &App) -> bool {
-    false
+pub fn trusts_project_rules(app: &App) -> bool {
+    let (project, trust) = (app.project(), Trust::load(&app.places).unwrap_or_default());
+    rules::grants(&project).iter().all(|grant| trust.allows(&project, grant))
 }

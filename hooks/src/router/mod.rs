@@ -41,6 +41,11 @@ pub struct Topic {
     pub block: String,
 }
 
+/// Whether some prompt could bring the knowledge file with this text.
+pub fn has_triggers(text: &str) -> bool {
+    evidence::can_be_chosen(&Document::parse(text))
+}
+
 impl Query {
     pub fn new(prompt: &str) -> Self {
         let Message { asked, pasted } = Message::of(prompt);

@@ -114,9 +114,10 @@ fn rows(app: &App, view: &View, rules: &[(&'static str, RulesFile)]) -> Vec<Row>
     }
     rows.sort_by_key(rank);
     let of_file = |(scope, file): &(&'static str, RulesFile)| {
+        let is_waiting = *scope == "project" && !survey::trusts_project_rules(app);
         file.rules
             .iter()
-            .map(|rule| rule_row(app, view, scope, file, rule, &rows))
+            .map(|rule| rule_row(view, scope, file, rule, is_waiting, &rows))
             .collect::<Vec<_>>()
     };
     let rule_rows: Vec<_> = rules.iter().flat_map(of_file).collect();
@@ -161,11 +162,11 @@ fn unregistered(app: &App, view: &View, hook: &Hook) -> String {
 }
 
 fn rule_row(
-    app: &App,
     view: &View,
     scope: &'static str,
     file: &RulesFile,
     rule: &Rule,
+    is_waiting: bool,
     rows: &[Row],
 ) -> Row {
     let event = view.host.dialect.event_name(rule.event);
@@ -176,9 +177,7 @@ fn rule_row(
         _ if !rule.enabled => "off: enabled is false".into(),
         _ if event.is_none() => "unavailable: the host has no such event".into(),
         None => "off: the rules hook is not registered".into(),
-        Some(_) if scope == "project" && !survey::trusts_project_rules(app) => {
-            "waits for `ccg-install trust`".into()
-        }
+        Some(_) if is_waiting => "waits for `ccg-install trust`".into(),
         Some(carrier) => carrier.status.clone(),
     };
     let program = || view::program(&serde_json::json!({ "command": rule.command_text() }));

@@ -8,9 +8,10 @@ use ccg_hooks::catalog::{self, HOOKS};
 use ccg_hooks::config::Config;
 use ccg_hooks::project::Project;
 use ccg_hooks::router::Library;
-use ccg_hooks::{hosts, log, tasks};
+use ccg_hooks::{grants, hosts, log, tasks, text};
 use jiff::{SignedDuration, Timestamp};
 
+const NOTES_SHOWN: usize = 3;
 const RECENT: SignedDuration = SignedDuration::from_hours(24);
 
 pub fn check(app: &App) -> Vec<Finding> {
@@ -23,10 +24,14 @@ pub fn check(app: &App) -> Vec<Finding> {
             .push(Finding::error(cause, "Repair that file, or move its folder out of .ccg/tasks."));
     }
     let problems = Library::of(&app.places, &project).problems(hosts::CLAUDE.budget);
-    findings.extend(problems.into_iter().map(|cause| {
+    // The JavaScript CCG leaves dozens of notes without triggers, which do no harm.
+    let more = problems.len().saturating_sub(NOTES_SHOWN);
+    let more = (more > 0).then(|| format!("{more} more knowledge files can never be injected"));
+    findings.extend(problems.into_iter().take(NOTES_SHOWN).chain(more).map(|cause| {
         Finding::warning(cause, "Mend the file, then try it with `ccg-install route`.")
     }));
     findings.extend(rules(app, &project));
+    findings.extend(untrusted(app, &project));
     findings.extend(backbone(app));
     findings.extend(recent_errors(app));
     findings
@@ -80,6 +85,19 @@ fn rules(app: &App, project: &Project) -> Vec<Finding> {
         }
     }
     findings
+}
+
+fn untrusted(app: &App, project: &Project) -> Option<Finding> {
+    // A config that cannot be read is reported by another check.
+    let config =
+        app.config().and_then(|config| Config::of_project(project).map(|_| config)).ok()?;
+    let waiting = match grants::waiting(&app.env, &app.places, &config, project) {
+        Ok(waiting) => waiting,
+        Err(error) => return Some(Finding::failure(&error)),
+    };
+    let wishes: Vec<_> = waiting.iter().map(|grant| text::one_line(&grant.summary, 80)).collect();
+    let cause = format!("this project waits for your trust to {}", wishes.join("; "));
+    (!wishes.is_empty()).then(|| Finding::warning(cause, "Review it with `ccg-install trust`."))
 }
 
 fn backbone(app: &App) -> Option<Finding> {

@@ -117,7 +117,7 @@ fn is_replaceable(draft: &Draft, path: &Path) -> Result<bool> {
     let bytes = draft.disk.bytes(path)?.unwrap_or_default();
     Ok(is_first_time
         && !path.is_symlink()
-        && !ccg_hooks::text::decode(&bytes).contains("\nstrong:"))
+        && !ccg_hooks::router::has_triggers(&ccg_hooks::text::decode(&bytes)))
 }
 
 pub fn save_choices(draft: &mut Draft, desired: &Desired) -> Result<()> {

@@ -26,7 +26,10 @@ pub fn plan(app: &App, plan: &Plan) {
             });
         }
         if after.contains("  ccg-hook ") {
-            terminal.say(style(format!("  `ccg-hook NAME` is short for: {form}")).dim());
+            terminal.hanging(
+                "  ",
+                &style(format!("`ccg-hook NAME` is short for: {form}")).dim().to_string(),
+            );
         }
     }
     terminal.print("");

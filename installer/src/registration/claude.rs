@@ -57,12 +57,12 @@ type TypeCheck = (&'static str, fn(&Value) -> bool);
 const TYPED_KEYS: [(&[&str], TypeCheck); 5] = [
     (&["cleanupPeriodDays"], ("a number", Value::is_number)),
     (&["model", "apiKeyHelper", "outputStyle"], ("a string", Value::is_string)),
-    (&["disableAllHooks", "includeCoAuthoredBy"], ("true or false", Value::is_boolean)),
-    (&["env", "permissions", "statusLine"], ("an object", Value::is_object)),
     (
-        &["permissions.allow", "permissions.ask", "permissions.deny", "hooks.PreToolUse"],
-        ("a list", Value::is_array),
+        &["disableAllHooks", "includeCoAuthoredBy", "alwaysThinkingEnabled"],
+        ("true or false", Value::is_boolean),
     ),
+    (&["env", "permissions", "statusLine", "enabledPlugins"], ("an object", Value::is_object)),
+    (&["permissions.allow", "permissions.ask", "permissions.deny"], ("a list", Value::is_array)),
 ];
 
 fn flaws(document: &Document) -> Vec<Flaw> {
@@ -76,10 +76,24 @@ fn flaws(document: &Document) -> Vec<Flaw> {
             }
         }
     }
+    for event in STRICT_EVENTS {
+        let groups = &document.value()["hooks"][event];
+        let has_bad_matcher = |group: &Value| {
+            group["hooks"] == json!([]) && group.get("matcher").is_some_and(|m| !m.is_string())
+        };
+        if groups.as_array().map_or(!groups.is_null(), |groups| groups.iter().any(has_bad_matcher))
+        {
+            let place = document.place(&[handler::HOOKS, Step::Key(event)]);
+            let cause =
+                format!("hooks.{event} must be a list of groups whose matchers are strings");
+            flaws.push(Flaw { place, cause, entry: event.into() });
+        }
+    }
     for handler in handler::all(document) {
-        if STRICT_EVENTS.contains(&&*handler.event) && !handler.is_well_formed() {
+        let is_sound = handler.is_well_formed() && handler.value["type"].is_string();
+        if STRICT_EVENTS.contains(&&*handler.event) && !is_sound {
             let fault =
-                if handler.index.is_none() { "is flat" } else { "has a field of the wrong type" };
+                if handler.index.is_none() { "is flat" } else { "has a missing or wrong field" };
             let cause = format!(
                 "hooks.{}[{}], which runs {}, {fault}; it must read \
                  {{\"matcher\": \"…\", \"hooks\": [{{\"type\": \"command\", \"command\": \"…\"}}]}}",

@@ -117,7 +117,7 @@ impl Handler {
             && self.value.is_object()
             && self.group.get("matcher").is_none_or(Value::is_string)
             && (!is_command || self.value["command"].is_string())
-            && self.value.get("timeout").is_none_or(Value::is_number)
+            && self.value.get("timeout").is_none_or(|timeout| timeout.as_f64() > Some(0.0))
     }
 }
 

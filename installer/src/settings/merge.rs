@@ -51,7 +51,7 @@ impl Wanted {
         let mut fields = self.handler.clone();
         let timeout = present.map(|handler| &handler.value["timeout"]);
         if let Some(own) =
-            timeout.filter(|timeout| timeout.is_number() && **timeout != self.last_timeout)
+            timeout.filter(|timeout| timeout.as_f64() > Some(0.0) && **timeout != self.last_timeout)
         {
             fields.insert("timeout".into(), own.clone());
         }

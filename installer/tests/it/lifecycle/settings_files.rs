@@ -65,7 +65,11 @@ fn of_two_keys_the_last_gets_our_handlers() {
 fn a_file_that_the_host_would_refuse_stops_the_run_before_any_write() {
     let fixture = |name| std::fs::read(data(&format!("settings/{name}.json"))).unwrap();
     let deep = format!("{{\"a\":{}{}}}", "[".repeat(9999), "]".repeat(9999));
-    let cases: [(Vec<u8>, &str); 12] = [
+    let cases: [(Vec<u8>, &str); 13] = [
+        (
+            br#"{"hooks": {"PreToolUse": [{"hooks": [{"command": "a"}]}]}}"#.into(),
+            "a missing or wrong field",
+        ),
         (fixture("broken-comment"), "line 2, column 3: comments are not allowed"),
         (fixture("broken-trailing-comma"), "line 11, column 21: trailing commas are not allowed"),
         (fixture("broken-hooks-array"), "line 2, column 12: \"hooks\" must be an object"),
