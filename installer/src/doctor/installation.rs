@@ -3,11 +3,12 @@
 use super::FIX;
 use crate::App;
 use crate::choices::Choices;
-use crate::disk::{Disk, Hash};
+use crate::disk::{Disk, Hash, real_path};
 use crate::finding::Finding;
 use crate::generation::{self, Manifest};
 use crate::plan::{self, Desired};
 use crate::receipt::{Receipt, Target};
+use crate::registration::{HOSTS, Host, Scope};
 use crate::settings::handler;
 use crate::settings::merge::merge;
 use anyhow::{Context, Result};
@@ -15,6 +16,7 @@ use std::path::Path;
 
 pub fn check(app: &App, receipt: &Receipt, disk: &Disk) -> Vec<Finding> {
     let mut findings = files(app, receipt, disk);
+    findings.extend(HOSTS.iter().filter_map(|host| other_profile(app, host, receipt)));
     let registrations = || {
         let id = receipt.active()?;
         let (manifest, _) =
@@ -27,6 +29,26 @@ pub fn check(app: &App, receipt: &Receipt, disk: &Disk) -> Vec<Finding> {
     };
     findings.extend(registrations().unwrap_or_else(|error| vec![Finding::failure(&error)]));
     findings
+}
+
+/// All can be well with an installation that the host, started from this shell, never reads.
+fn other_profile(app: &App, host: &Host, receipt: &Receipt) -> Option<Finding> {
+    let in_use = (host.user_file)(app);
+    let mut profiles = receipt
+        .targets
+        .iter()
+        .filter(|t| t.host == host.name() && t.scope == Scope::User)
+        .peekable();
+    let installed = app.places.show(&profiles.peek()?.settings);
+    let cause = format!(
+        "{} reads {} here, but the hooks are in {installed}",
+        host.title(),
+        app.places.show(&in_use)
+    );
+    let remedy = "To have them in this profile too, run `ccg-install install` in this shell.";
+    profiles
+        .all(|target| real_path(&target.settings) != real_path(&in_use))
+        .then(|| Finding::error(cause, remedy))
 }
 
 fn files(app: &App, receipt: &Receipt, disk: &Disk) -> Vec<Finding> {

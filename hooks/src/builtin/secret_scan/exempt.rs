@@ -1,4 +1,5 @@
-//! Files where a credential may go: those that git ignores, and those that a config lists.
+//! Files that are not held to the scan: lock files, those that git ignores, and those that a
+//! config lists.
 
 use crate::builtin::rules::pattern;
 use crate::call::Call;
@@ -19,7 +20,7 @@ pub fn covers(call: &Call, path: &Path) -> bool {
     let lists = |config: &Config| {
         config.secret_scan.allow_paths.iter().any(|pattern| matches(call, pattern, &path))
     };
-    if lists(call.config()) || call.or_logged(is_ignored(call, &path)) {
+    if is_lock_file(&path) || lists(call.config()) || call.or_logged(is_ignored(call, &path)) {
         return true;
     }
     let project = call.project_config();
@@ -35,6 +36,14 @@ pub fn grants(project_config: &Config) -> Vec<Grant> {
     let patterns = &project_config.secret_scan.allow_paths;
     let grant = || Grant::new("exempt paths from secret-scan".into(), patterns.join("\n"));
     (!patterns.is_empty()).then(grant).into_iter().collect()
+}
+
+/// Package managers write these, full of random strings.
+fn is_lock_file(path: &Path) -> bool {
+    let endings = [".lock", ".lockfile", "-lock.json", "-lock.yaml", ".lock.json", ".lock.hcl"];
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    endings.iter().any(|ending| name.ends_with(ending))
+        || ["go.sum", "npm-shrinkwrap.json"].contains(&&*name)
 }
 
 /// `path` with links followed, though it need not exist yet. `None` for a link to nothing.

@@ -140,7 +140,7 @@ fn what_only_looks_like_a_credential_passes() {
     );
     harmless.extend(["x", "X", "0", "aB"].map(|unit| format!("ghp_{}", &unit.repeat(36)[..36])));
     for text in harmless {
-        for path in [".env.example", "package-lock.json"] {
+        for path in [".env.example", "package.json"] {
             assert!(write_call(&sandbox, path, &text).is_silent(), "{text:.200}");
         }
     }

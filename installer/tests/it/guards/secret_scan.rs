@@ -175,3 +175,12 @@ fn an_untrusted_pattern_cannot_stall_the_scan() {
     set_project_config(&sandbox, &format!("[secret-scan]\nallow-paths = ['{pattern}b']"));
     assert!(is_denied(&sandbox, "aaaaaaaaac"));
 }
+
+#[test]
+fn lock_files_pass() {
+    let sandbox = Sandbox::new();
+    for name in ["Cargo.lock", "web/package-lock.json", "pnpm-lock.yaml", "go.sum"] {
+        assert!(!is_denied(&sandbox, name), "{name}");
+    }
+    assert!(is_denied(&sandbox, "src/lock.rs"));
+}

@@ -109,6 +109,7 @@ fn several_profiles_are_installed_at_once() {
     let work = sandbox.home.join("work");
     run(sandbox.command(INSTALLER).arg("--yes").env("CLAUDE_CONFIG_DIR", &work), "").ok();
     assert!(!sandbox.home.join(".claude").exists());
+    assert_has(&sandbox.cli(&["doctor"]).failed(), "but the hooks are in");
     let prompt = sandbox.payload("UserPromptSubmit", json!({ "prompt": "redis" }));
     let knowledge =
         reply(sandbox.command(HOOK).arg("skill-router").env("CLAUDE_CONFIG_DIR", &work), &prompt);
