@@ -1,22 +1,21 @@
 //! Weighs one file's triggers against a passage.
 
-use super::front_matter::{self, Document, List};
+use super::front_matter::{Document, List};
 use super::passage::Passage;
-use super::phrase::{self, Span};
+use super::phrase::Span;
+use super::{cues, term};
 use serde::Serialize;
 use std::cell::OnceCell;
 
-/// The score at which a topic is chosen: one strong term, or two weak ones.
+/// The score at which a topic is chosen: one strong term, two weak ones or four hints.
 const ENOUGH: u32 = 4;
-/// How many characters apart two words may be and still belong together.
-const NEAR: usize = 240;
-/// Of one part of a term, later places are not looked at.
-const MAX_PLACES: usize = 32;
+/// A prompt of this many characters has no room for context, so its words are taken as technical.
+const TERSE: usize = 20;
+/// In a longer request, a few hints meet by chance.
+const MAX_HINTED: usize = 320;
+/// Of one list, later matching terms are not counted.
+const MAX_TERMS: usize = 64;
 
-/// Requests about words, in which a technical term is more likely quoted than meant.
-const WORDING: &str = include_str!("wording.txt");
-
-#[derive(Serialize)]
 pub struct Evidence {
     pub score: u32,
     pub clues: Vec<Clue>,
@@ -29,33 +28,42 @@ pub struct Clue {
     pub weight: Weight,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Weight {
-    Strong,
-    Weak,
+    Hint = 1,
+    Weak = 2,
+    Strong = 4,
 }
 
 impl Evidence {
-    pub(super) fn is_strong(&self) -> bool {
-        self.clues.iter().any(|clue| clue.weight == Weight::Strong)
+    pub(super) fn has(&self, weight: Weight) -> bool {
+        self.clues.iter().any(|clue| clue.weight == weight)
     }
 }
 
 pub(super) fn can_be_chosen(document: &Document) -> bool {
-    let is_usable = |term: &&str| parts(term).all(|part| part.split('|').any(phrase::is_usable));
-    let count = |list| document.terms(list).filter(is_usable).count();
-    count(List::Strong) > 0 || count(List::Weak) > 1
+    let points = |list, weight: Weight| {
+        document.lists(list).map(term::count_usable).sum::<usize>() * weight as usize
+    };
+    points(List::Strong, Weight::Strong)
+        + points(List::Weak, Weight::Weak)
+        + points(List::Hints, Weight::Hint)
+        >= ENOUGH as usize
 }
 
+/// A passage, and what is known so far of the kind of request it is.
 pub(super) struct Reader {
     passage: Passage,
     wording: OnceCell<Vec<Span>>,
+    is_about_software: OnceCell<bool>,
+    takes_hints: OnceCell<bool>,
 }
 
 impl Reader {
     pub fn new(text: &str) -> Self {
-        Self { passage: Passage::new(text), wording: OnceCell::new() }
+        let (wording, is_about_software, takes_hints) = Default::default();
+        Self { passage: Passage::new(text), wording, is_about_software, takes_hints }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -66,87 +74,85 @@ impl Reader {
         !self.wording().is_empty()
     }
 
-    /// The evidence for `document`, if there is enough.
-    pub fn weigh(&self, document: &Document) -> Option<Evidence> {
-        let present = |list| document.terms(list).filter(|term| self.find(term, &[]).is_some());
-        let strong = present(List::Strong).map(|term| (term, Weight::Strong));
-        let terms: Vec<_> =
-            strong.chain(present(List::Weak).map(|term| (term, Weight::Weak))).collect();
-        if matches!(terms[..], [] | [(_, Weight::Weak)]) || document.body.is_empty() {
+    /// The evidence for `document`, if there is enough. Hints are a last resort.
+    pub fn weigh(&self, document: &Document, may_guess: bool) -> Option<Evidence> {
+        let mut terms = Vec::new();
+        terms.extend(self.present(document, List::Strong).map(|term| (term, Weight::Strong)));
+        terms.extend(self.present(document, List::Weak).map(|term| (term, Weight::Weak)));
+        let evidence = self.score(document, &terms);
+        if evidence.is_some() || !may_guess || !self.takes_hints() {
+            return evidence;
+        }
+        terms.extend(self.present(document, List::Hints).map(|term| (term, Weight::Hint)));
+        self.score(document, &terms)
+    }
+
+    fn present<'a>(&self, document: &'a Document, list: List) -> impl Iterator<Item = &'a str> {
+        let terms = document.lists(list).flat_map(|list| term::candidates(&self.passage, list));
+        terms.filter(|term| !term::matches(&self.passage, term, &[]).is_empty()).take(MAX_TERMS)
+    }
+
+    fn score(&self, document: &Document, terms: &[(&str, Weight)]) -> Option<Evidence> {
+        if terms.iter().map(|&(_, weight)| weight as u32).sum::<u32>() < ENOUGH {
             return None;
         }
-        // Words count once, and not at all where `unless` gives them another sense.
-        let mut spent = self.all_places(document.terms(List::Unless));
-        let mut found = Vec::new();
-        for (term, weight) in terms {
-            if let Some(spans) = self.find(term, &spent) {
-                spent.extend(self.all_places([term].into_iter()));
-                found.push((spans, weight));
-            }
-        }
+        let found = self.count_once(document, terms);
         let mut evidence = Evidence { score: 0, clues: Vec::new() };
         for (spans, weight) in &found {
-            let company = found.iter().filter(|(other, _)| is_near(&other[0], &spans[0])).count();
-            let points = match weight {
-                Weight::Strong => ENOUGH,
-                Weight::Weak if company > 1 => ENOUGH / 2,
-                Weight::Weak => continue,
-            };
-            let is_quoted = self.wording().iter().any(|cue| is_near(cue, &spans[0]));
-            evidence.score += if is_quoted { points / 2 } else { points };
-            evidence.clues.push(Clue { words: self.words(spans), weight: *weight });
+            let company = found.iter().filter(|(other, _)| term::is_near(&other[0], &spans[0]));
+            if company.map(|&(_, weight)| weight as u32).sum::<u32>() >= ENOUGH {
+                let is_quoted = self.wording().iter().any(|cue| term::is_near(cue, &spans[0]));
+                evidence.score += *weight as u32 / if is_quoted { 2 } else { 1 };
+                evidence.clues.push(Clue { words: self.words(spans), weight: *weight });
+            }
         }
         (evidence.score >= ENOUGH).then_some(evidence)
     }
 
-    /// The first match of `term` that keeps clear of `spent`: a span for each of its parts.
-    fn find(&self, term: &str, spent: &[Span]) -> Option<Vec<Span>> {
-        self.matches(term, spent).into_iter().next()
-    }
-
-    fn all_places<'t>(&self, terms: impl Iterator<Item = &'t str>) -> Vec<Span> {
-        terms.flat_map(|term| self.matches(term, &[])).flatten().collect()
-    }
-
-    fn matches(&self, term: &str, spent: &[Span]) -> Vec<Vec<Span>> {
-        let mut parts = parts(term);
-        let first = self.places(parts.next().unwrap_or_default(), spent);
-        let mut matches: Vec<_> = first.into_iter().map(|span| vec![span]).collect();
-        while !matches.is_empty()
-            && let Some(part) = parts.next()
-        {
-            let places = self.places(part, spent);
-            matches.retain_mut(|spans| {
-                let fits = |place: &&Span| is_near(place, &spans[0]) && is_clear(place, spans);
-                places.iter().find(fits).map(|place| spans.push(place.clone())).is_some()
-            });
+    /// Where each term counts: a word serves one term, and none where `unless` covers it.
+    fn count_once(
+        &self,
+        document: &Document,
+        terms: &[(&str, Weight)],
+    ) -> Vec<(Vec<Span>, Weight)> {
+        let unless = document.lists(List::Unless);
+        let mut spent: Vec<_> =
+            unless.flat_map(|list| term::covered(&self.passage, list)).collect();
+        let mut found = Vec::new();
+        for &(term, weight) in terms {
+            let matches = term::matches(&self.passage, term, &spent);
+            if let Some(first) = matches.first() {
+                let is_doubtful = term::is_everyday_word(term) && !self.is_about_software();
+                let weight = if is_doubtful { weight.min(Weight::Weak) } else { weight };
+                found.push((first.clone(), weight));
+                spent.extend(matches.into_iter().flatten());
+            }
         }
-        matches
-    }
-
-    fn places(&self, part: &str, spent: &[Span]) -> Vec<Span> {
-        let places = part.split('|').flat_map(|phrase| phrase::find(&self.passage, phrase));
-        places.take(MAX_PLACES).filter(|place| is_clear(place, spent)).collect()
+        found
     }
 
     fn wording(&self) -> &[Span] {
-        self.wording.get_or_init(|| self.all_places(WORDING.lines().flat_map(front_matter::terms)))
+        self.wording.get_or_init(|| term::covered(&self.passage, cues::WORDING))
+    }
+
+    fn is_about_software(&self) -> bool {
+        *self.is_about_software.get_or_init(|| {
+            self.passage.chars.len() <= TERSE
+                || !term::covered(&self.passage, cues::SOFTWARE).is_empty()
+        })
+    }
+
+    fn takes_hints(&self) -> bool {
+        *self.takes_hints.get_or_init(|| {
+            let covered = |list| term::covered(&self.passage, list);
+            self.passage.chars.len() <= MAX_HINTED
+                && covered(cues::ORDER_START).iter().all(|span| span.start > 0)
+                && covered(cues::ORDER).is_empty()
+        })
     }
 
     fn words(&self, spans: &[Span]) -> String {
         let words = |span: &Span| String::from_iter(&self.passage.chars[span.clone()]);
         spans.iter().map(words).collect::<Vec<_>>().join(" + ")
     }
-}
-
-fn parts(term: &str) -> impl Iterator<Item = &str> {
-    term.split(" + ")
-}
-
-fn is_near(a: &Span, b: &Span) -> bool {
-    a.start.abs_diff(b.start) <= NEAR
-}
-
-fn is_clear(span: &Span, others: &[Span]) -> bool {
-    others.iter().all(|other| other.end <= span.start || span.end <= other.start)
 }

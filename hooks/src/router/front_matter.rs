@@ -4,28 +4,35 @@
 //! would cost more than the whole hook, and would refuse terms such as `@Transactional`. Quotes,
 //! brackets and dashes stay in the terms, where matching passes over them.
 
-use memchr::{memchr, memchr_iter, memchr3};
+use memchr::{memchr, memchr3};
+use std::borrow::Cow;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum List {
     Strong,
     Weak,
+    Hints,
     Unless,
 }
 
-const KEYS: [(&str, List); 7] = [
+const KEYS: [(&str, List); 9] = [
     ("strong", List::Strong),
     ("weak", List::Weak),
+    ("hints", List::Hints),
+    ("hint", List::Hints),
     ("unless", List::Unless),
     ("triggers", List::Strong),
     ("trigger", List::Strong),
     ("keywords", List::Strong),
     ("keyword", List::Strong),
 ];
+/// Keys that only divide the list they stand in.
+const LANGUAGES: [&str; 4] = ["en", "zh", "english", "chinese"];
 
 #[derive(Default)]
 pub struct Document<'a> {
-    lines: Vec<(List, &'a str)>,
+    /// Runs of terms, with commas or line ends between the terms.
+    runs: Vec<(List, Cow<'a, str>)>,
     pub body: &'a str,
 }
 
@@ -36,65 +43,76 @@ impl<'a> Document<'a> {
         if first.trim_end() != "---" {
             return Self::default();
         }
-        let (mut lines, mut list) = (Vec::with_capacity(64), None);
+        let (mut runs, mut list, mut run) = (Vec::new(), None, rest);
         while !rest.is_empty() {
-            let line;
-            (line, rest) = split_line(rest);
-            if matches!(line.trim_ascii_end(), "---" | "...") {
-                return Self { lines, body: rest.trim() };
+            let (line, after) = split_line(rest);
+            let is_last = matches!(line.trim_ascii_end(), "---" | "...");
+            let key = split_key(rest.trim_start_matches([' ', '\t']));
+            let next = key.and_then(|(key, value)| Some((list_after(key, line, list)?, value)));
+            if is_last || next.is_some() {
+                runs.extend(list.map(|list| (list, tidy(&run[..run.len() - rest.len()]))));
+                let Some(next) = next else { return Self { runs, body: after.trim() } };
+                (list, run) = next;
             }
-            let mut terms = without_comment(line).trim_ascii_start();
-            if let Some((key, value)) = split_key(terms) {
-                let is_key = |name: &str| name.eq_ignore_ascii_case(key);
-                if let Some(&(_, named)) = KEYS.iter().find(|(name, _)| is_key(name)) {
-                    (list, terms) = (Some(named), value);
-                } else if ["en", "zh", "english", "chinese"].into_iter().any(is_key) {
-                    terms = value;
-                } else if !line.starts_with(char::is_whitespace) {
-                    list = None;
-                }
-            }
-            lines.extend(list.map(|list| (list, terms)));
+            rest = after;
         }
         Self::default()
     }
 
-    pub fn terms(&self, list: List) -> impl Iterator<Item = &'a str> {
-        self.lines.iter().filter(move |line| line.0 == list).flat_map(|line| terms(line.1))
+    pub fn lists(&self, list: List) -> impl Iterator<Item = &str> {
+        self.runs.iter().filter(move |run| run.0 == list).map(|run| &*run.1)
     }
-}
-
-/// The pieces of `line` between commas, Western or Chinese.
-pub fn terms(mut line: &str) -> impl Iterator<Item = &str> {
-    std::iter::from_fn(move || {
-        let mut from = 0;
-        // The first bytes of `，` and `、`, which no Han character shares.
-        while let Some(offset) = memchr3(b',', 0xEF, 0xE3, &line.as_bytes()[from..]) {
-            let (term, rest) = line.split_at(from + offset);
-            let mut rest = rest.chars();
-            if matches!(rest.next(), Some(',' | '，' | '、' | '；')) {
-                line = rest.as_str();
-                return Some(term);
-            }
-            from += offset + 1;
-        }
-        Some(std::mem::take(&mut line)).filter(|last| !last.is_empty())
-    })
 }
 
 fn split_line(text: &str) -> (&str, &str) {
     memchr(b'\n', text.as_bytes()).map_or((text, ""), |end| (&text[..end], &text[end + 1..]))
 }
 
-fn without_comment(line: &str) -> &str {
-    let bytes = line.as_bytes();
-    let start = memchr_iter(b'#', bytes).find(|&at| at == 0 || bytes[at - 1].is_ascii_whitespace());
-    &line[..start.unwrap_or(line.len())]
+fn split_key(text: &str) -> Option<(&str, &str)> {
+    let is_in_key = |byte: &u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-');
+    let (key, rest) = text.split_at(text.bytes().take_while(is_in_key).count());
+    let value = rest.trim_start_matches(' ').strip_prefix([':', '：'])?;
+    (!value.starts_with(':')).then_some((key, value))
 }
 
-fn split_key(line: &str) -> Option<(&str, &str)> {
-    let is_in_key = |byte: &u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-');
-    let (key, rest) = line.split_at(line.bytes().take_while(is_in_key).count());
-    let value = rest.trim_ascii_start().strip_prefix([':', '：'])?;
-    (!value.starts_with(':')).then_some((key, value))
+/// The list that `key` opens, which is none for a key that is not ours. `None` if it is no key at
+/// all but the start of a term, as in an indented `tlp:amber`.
+fn list_after(key: &str, line: &str, current: Option<List>) -> Option<Option<List>> {
+    let is_key = |name: &str| name.eq_ignore_ascii_case(key);
+    match KEYS.iter().find(|(name, _)| is_key(name)) {
+        Some(&(_, list)) => Some(Some(list)),
+        None if LANGUAGES.into_iter().any(is_key) => Some(current),
+        None => (!line.starts_with([' ', '\t'])).then_some(None),
+    }
+}
+
+/// `run` without comments, and with plain commas for Chinese ones.
+fn tidy(run: &str) -> Cow<'_, str> {
+    // Those commas begin with bytes that no Han character has.
+    if memchr3(b'#', 0xEF, 0xE3, run.as_bytes()).is_none() {
+        return Cow::Borrowed(run);
+    }
+    let code = |line| format!(" {line}").split(" #").next().unwrap_or_default().to_owned();
+    Cow::Owned(
+        run.lines().map(code).collect::<Vec<_>>().join("\n").replace(['，', '、', '；'], ","),
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use proptest::prelude::*;
+
+    proptest! {
+        #![proptest_config(crate::seeded())]
+
+        #[test]
+        fn the_body_survives_any_front_matter(
+            matter in "(strong|weak|en|name|:|：| |#|，|,|\r\n|\n|缓|\\[|-x){0,30}",
+            body in "a(\n---\n|strong: x|缓){0,5}b",
+        ) {
+            let text = format!("---\n{matter}\n---\n{body}\n");
+            prop_assert_eq!(Document::parse(&text).body, body);
+        }
+    }
 }

@@ -4,6 +4,7 @@
 //! indexed and the triggers are not: nearly every term is rejected on its first letters.
 
 mod chinese;
+mod cues;
 mod evidence;
 mod front_matter;
 mod injection;
@@ -11,6 +12,7 @@ mod library;
 mod message;
 mod passage;
 mod phrase;
+mod term;
 
 pub use evidence::{Clue, Evidence, Weight};
 pub use injection::Injection;
@@ -46,6 +48,14 @@ pub fn has_triggers(text: &str) -> bool {
     evidence::can_be_chosen(&Document::parse(text))
 }
 
+/// Where a topic's evidence comes from, the surest first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Basis {
+    Named,
+    Pasted,
+    Hinted,
+}
+
 impl Query {
     pub fn new(prompt: &str) -> Self {
         let Message { asked, pasted } = Message::of(prompt);
@@ -58,28 +68,43 @@ impl Query {
     pub fn is_empty(&self) -> bool {
         self.asked.is_empty() && self.with_paste.is_none()
     }
+
+    fn weigh(&self, document: &Document, may_guess: bool) -> Option<(Basis, Evidence)> {
+        if document.body.is_empty() {
+            return None;
+        }
+        let pasted = || {
+            let evidence =
+                self.with_paste.as_ref().filter(|_| may_guess)?.weigh(document, false)?;
+            evidence.has(Weight::Strong).then_some((Basis::Pasted, evidence))
+        };
+        match self.asked.weigh(document, may_guess) {
+            Some(evidence) if !evidence.has(Weight::Hint) => Some((Basis::Named, evidence)),
+            hinted => pasted().or(hinted.map(|evidence| (Basis::Hinted, evidence))),
+        }
+    }
 }
 
 impl Library<'_> {
     /// The topics for `query`, best first. A file that cannot be read costs only itself.
     pub fn route(&self, query: &Query, mut on_error: impl FnMut(Error)) -> Vec<Topic> {
-        let (mut asked, mut pasted) = (Vec::new(), Vec::new());
+        let (mut named, mut guesses) = (Vec::new(), Vec::new());
         self.visit(&mut |file| match file {
             Ok((entry, text)) => {
                 let document = Document::parse(text);
-                let topic = |evidence| self.topic(entry, &document, evidence);
-                asked.extend(query.asked.weigh(&document).map(topic));
-                if let Some(whole) = query.with_paste.as_ref().filter(|_| asked.is_empty()) {
-                    pasted.extend(whole.weigh(&document).filter(Evidence::is_strong).map(topic));
+                if let Some((basis, evidence)) = query.weigh(&document, named.is_empty()) {
+                    let topics = if basis == Basis::Named { &mut named } else { &mut guesses };
+                    topics.push((basis, self.topic(entry, &document, evidence)));
                 }
             }
             Err(error) => on_error(error),
         });
-        // A paste speaks only when the request names no topic, and then for a single one.
-        let (mut topics, most) = if asked.is_empty() { (pasted, 1) } else { (asked, usize::MAX) };
-        topics.sort_by_cached_key(|topic| (Reverse(topic.evidence.score), topic.name.clone()));
-        topics.truncate(most);
-        topics
+        // Only when the request names no topic is one guessed, and then a single one.
+        let (mut topics, most) = if named.is_empty() { (guesses, 1) } else { (named, usize::MAX) };
+        topics.sort_by_cached_key(|(basis, topic)| {
+            (*basis, Reverse(topic.evidence.score), topic.name.clone())
+        });
+        topics.into_iter().take(most).map(|(_, topic)| topic).collect()
     }
 
     /// A sentence for each file that can never be injected within `budget`.

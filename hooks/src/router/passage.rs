@@ -10,6 +10,9 @@ pub const BREAK: char = '\n';
 
 pub struct Passage {
     pub chars: Vec<char>,
+    is_ascii: bool,
+    /// The positions of capitals that do not begin a sentence.
+    names: Vec<usize>,
     /// For each key's hash, the newest of its `links`; 0 for none.
     buckets: Vec<u16>,
     /// A position, and the link before this one in its bucket.
@@ -18,14 +21,16 @@ pub struct Passage {
 
 impl Passage {
     pub fn new(text: &str) -> Self {
-        let mut chars = spell(text);
+        let (chars, names) = (Vec::with_capacity(text.len()), Vec::new());
+        let (buckets, links) = (vec![0; BUCKETS], vec![(0, 0)]);
+        let mut passage = Self { chars, is_ascii: text.is_ascii(), names, buckets, links };
+        passage.spell(text);
         // Added, not put in place, so that a trigger written in Taiwan's words still matches.
         if let Some(mainland) = chinese::in_mainland_words(text) {
-            chars.push(BREAK);
-            chars.extend(spell(&mainland));
+            passage.chars.push(BREAK);
+            passage.spell(&mainland);
         }
-        chars.truncate(usize::from(u16::MAX) / KEY_LETTERS - 1);
-        let mut passage = Self { chars, buckets: vec![0; BUCKETS], links: vec![(0, 0)] };
+        passage.chars.truncate(usize::from(u16::MAX) / KEY_LETTERS - 1);
         // Backwards, so that each bucket lists its positions in reading order.
         (0..passage.chars.len()).rev().for_each(|at| passage.index(at));
         passage
@@ -39,6 +44,44 @@ impl Passage {
             (at, link) = (link != 0).then(|| self.links[usize::from(link)])?;
             Some(usize::from(at))
         })
+    }
+
+    /// False if the phrase that `list` begins with is surely not here. The usual kinds of
+    /// phrase are told by their first bytes.
+    #[inline]
+    pub fn may_have(&self, list: &str) -> bool {
+        let list = list.strip_prefix(' ').unwrap_or(list);
+        let key = match *list.as_bytes() {
+            [a @ b'a'..=b'z', b @ b'a'..=b'z', c @ b'a'..=b'z', ..] => {
+                Some([a, b, c].into_iter().map(char::from).fold(0, extend))
+            }
+            [0xE4..=0xE9, ..] if self.is_ascii => None,
+            _ => key_of(list),
+        };
+        key.is_some_and(|key| self.buckets[bucket(key)] != 0)
+    }
+
+    pub fn is_name(&self, at: usize) -> bool {
+        self.names.binary_search(&at).is_ok()
+    }
+
+    /// Appends `text`, folded, with single spaces and with a [`BREAK`] after each clause.
+    fn spell(&mut self, text: &str) {
+        for written in text.chars().filter(|c| !matches!(c, '\u{AD}' | '\u{200B}' | '\u{FEFF}')) {
+            let (c, chars) = (fold(written), &mut self.chars);
+            let follows_word = || chars.iter().rev().take(2).any(|c| c.is_alphanumeric());
+            if written.is_uppercase() && chars.last() != Some(&BREAK) && follows_word() {
+                self.names.push(chars.len());
+            }
+            if matches!(written, '\n' | '，' | '。' | '；' | '！' | '？') {
+                chars.push(BREAK);
+            } else if !c.is_whitespace() {
+                chars.push(c);
+            } else if !matches!(chars.last(), None | Some(&(' ' | BREAK))) {
+                let ends_clause = matches!(chars.last(), Some('.' | ',' | ';' | '!' | '?'));
+                chars.push(if ends_clause { BREAK } else { ' ' });
+            }
+        }
     }
 
     fn index(&mut self, at: usize) {
@@ -81,23 +124,6 @@ fn bucket(key: u32) -> usize {
     (key >> (u32::BITS - BUCKETS.ilog2())) as usize
 }
 
-/// `text` folded, with single spaces and with a [`BREAK`] after each clause.
-fn spell(text: &str) -> Vec<char> {
-    let mut chars = Vec::with_capacity(text.len());
-    for written in text.chars().filter(|c| !matches!(c, '\u{AD}' | '\u{200B}' | '\u{FEFF}')) {
-        let c = fold(written);
-        if matches!(written, '\n' | '，' | '。' | '；' | '！' | '？') {
-            chars.push(BREAK);
-        } else if !c.is_whitespace() {
-            chars.push(c);
-        } else if !matches!(chars.last(), None | Some(&(' ' | BREAK))) {
-            let ends_clause = matches!(chars.last(), Some('.' | ',' | ';' | '!' | '?'));
-            chars.push(if ends_clause { BREAK } else { ' ' });
-        }
-    }
-    chars
-}
-
 /// One form for a character's cases, widths and scripts.
 #[inline]
 pub fn fold(c: char) -> char {
@@ -122,5 +148,5 @@ pub fn is_letter(c: char) -> bool {
 /// In a trigger these all mean the same: one word ends here.
 #[inline]
 pub fn is_separator(c: char) -> bool {
-    matches!(c, ' ' | '\t' | '\r' | '-' | '_' | '/' | '\'' | '"' | '`' | '[' | ']')
+    matches!(c, ' ' | '\t' | '\r' | '-' | '_' | '/' | '\'' | '"' | '`' | '[' | ']' | '^' | '~')
 }

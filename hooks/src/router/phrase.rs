@@ -9,17 +9,21 @@ pub type Span = Range<usize>;
 const MAX_PHRASE_BYTES: usize = 200;
 const MAX_GAP: usize = 4;
 
+/// A phrase marked `^` is a name: `^go` finds "in Go", but neither "go on" nor "Go on".
 pub fn find(passage: &Passage, phrase: &str) -> impl Iterator<Item = Span> {
     passage.starts(phrase).filter_map(move |start| {
         let text = &passage.chars;
-        let begins_word = start == 0 || !is_letter(text[start]) || !is_letter(text[start - 1]);
-        let end = end_of(text, start, phrase.trim_start_matches(|c| is_separator(fold(c))))?;
-        (begins_word && is_usable(phrase)).then_some(start..end)
+        let (marks, words) = phrase.split_at(phrase.find(|c| !is_separator(fold(c)))?);
+        let end = end_of(text, start, words)?;
+        let is_cased_right = !marks.contains('^') || passage.is_name(start);
+        (is_cased_right && is_usable(phrase)).then_some(start..end)
     })
 }
 
 pub fn is_usable(phrase: &str) -> bool {
-    phrase.len() <= MAX_PHRASE_BYTES && phrase.contains(char::is_alphanumeric)
+    // A stray `>` or `|` of YAML is no trigger, but `<<<<<<<` is.
+    let symbols = || phrase.chars().filter(|&c| !is_separator(c)).count();
+    phrase.len() <= MAX_PHRASE_BYTES && (phrase.contains(char::is_alphanumeric) || symbols() > 2)
 }
 
 /// Where `phrase` ends, if it begins exactly `at` that place in `text`.

@@ -88,5 +88,6 @@ fn describe_clue(clue: &Clue) -> String {
     match clue.weight {
         Weight::Strong => clue.words.clone(),
         Weight::Weak => format!("{} (weak)", clue.words),
+        Weight::Hint => format!("{} (hint)", clue.words),
     }
 }
