@@ -2,7 +2,7 @@
 
 /// A request about words, in which a technical term is more likely quoted than meant.
 pub const WORDING: &str = "
-    typo, misspell, misspelt, spelling, spelled, spelt, proofread, reword, rephrase, capitalize,
+    fix the typo, fix a typo, fix typo, a typo, typo in, typo on, typos, misspell, misspelt, spelling, spelled, spelt, proofread, reword, rephrase, capitalize,
     capitalization, grammar + fix|check, alphabetical, alphabetize, pronounce, synonym for,
     translate + german|french|spanish|chinese|english|japanese|italian|portuguese|korean|dutch,
     should read, should say + label|heading|title|footer|sign|banner|text|page|button|copy,
@@ -10,12 +10,13 @@ pub const WORDING: &str = "
     the label|the title|copyright|logo + change|update|swap|replace,
     rename + variable|folder|heading|label|channel|meeting|tab|section|ticket|slide,
     draft|write|word + an email|a reply|a reminder|an invite|a note to|a tweet|an announcement,
+ thank you note, birthday, farewell, wedding, recipe + ingredient|menu|serves,
     job ad, job advert, job posting, job description, my resume, my cv, cover letter, linkedin,
     my bio, newsletter + write|draft|blurb|intro|headline, press release, meeting notes, agenda,
     calendar invite, reschedule + meeting|call|session|workshop|training, name ideas, slogan,
     tagline, blurb, brochure, leaflet, flyer, poster, sticker, t-shirt, swag, mascot, glossary,
     poem, haiku, limerick, joke, pun, trivia, crossword, lyrics, flavor text, flavour text, lore,
-    dialogue + line|character|npc|write, 错别字, 错字, 拼写, 拼错, 写反, 润色, 措辞, 文案, 台词,
+    dialogue + line|character|npc|write, 错别字, 错字, 拼写, 拼错, 写反, 润色 + 一下|帮|这段|这篇|这句, 措辞, 文案, 台词,
     标语, 口号, 海报, 宣传册, 起个名, 取个名, 起名, 翻译 + 英文|中文|日文|英语|日语|繁体|简体,
     改名, 改个名, 大小写 + 统一|改, 标题|名字|名称|标签|按钮|文字|页脚 + 改成|换成|改为,
     写|发|拟 + 封邮件|个通知|份通知|条通知|个公告|请假, 周报, 月报, 会议纪要, 议程, 我的简历, 招聘,
@@ -36,7 +37,7 @@ pub const SOFTWARE: &str = "
     set up, setup, slow, optimize, improve, best practice, learn, explain, how do, how does,
     how to, how should, should i, should we, vs, versus, why, using, use, help me, fail, strategy,
     architecture, invalidate, invalidation, ttl, lookup, response, key, topic, partition,
-    write + in, issue, problem, tune, scale, system, tool, review, audit, assessment, cve, poc,
+    write + in, component, props, react, vue, ui, widget, plugin, container, kubernetes, infrastructure, resource, vpc, bucket, table, sdk, ios, mobile, device, git, merge, pentest, scope, phishing, siem, alert, metric, storage, performance, profiling, benchmark, redis, cdn, header, dag, etl, warehouse, embedding, prompt, agent, workflow, type, file, directory, issue, problem, tune, scale, system, tool, review, audit, assessment, cve, poc,
     代码, 函数, 方法, 模块, 框架, 依赖, 编译, 构建, 调试, 报错, 错误, 异常, 崩溃, 重构, 重写, 实现,
     迁移, 升级, 安装, 配置, 部署, 线上, 生产, 脚本, 程序, 语言, 命令, 接口, 服务, 后端, 前端, 请求,
     数据, 查询, 集群, 线程, 异步, 并发, 内存, 解析, 变量, 循环, 测试, 仓库, 分支, 版本, 项目, 任务,

@@ -1,13 +1,13 @@
 //! Weighs one file's triggers against a passage.
 
 use super::front_matter::{Document, List};
-use super::passage::Passage;
+use super::passage::{Passage, is_han};
 use super::phrase::Span;
 use super::{cues, term};
 use serde::Serialize;
 use std::cell::OnceCell;
 
-/// The score at which a topic is chosen: one strong term, two weak ones or four hints.
+/// The score at which a topic is chosen: one strong term, or two weak ones.
 const ENOUGH: u32 = 4;
 /// A prompt of this many characters has no room for context, so its words are taken as technical.
 const TERSE: usize = 20;
@@ -15,6 +15,10 @@ const TERSE: usize = 20;
 const MAX_HINTED: usize = 320;
 /// Of one list, later matching terms are not counted.
 const MAX_TERMS: usize = 64;
+
+const NAMING: [(List, Weight); 2] = [(List::Strong, Weight::Strong), (List::Weak, Weight::Weak)];
+const DESCRIBING: [(List, Weight); 2] =
+    [(List::Symptoms, Weight::Symptom), (List::Hints, Weight::Hint)];
 
 pub struct Evidence {
     pub score: u32,
@@ -31,25 +35,33 @@ pub struct Clue {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Weight {
-    Hint = 1,
-    Weak = 2,
-    Strong = 4,
+    Hint,
+    Symptom,
+    Weak,
+    Strong,
+}
+
+impl Weight {
+    fn points(self) -> u32 {
+        match self {
+            Self::Strong => ENOUGH,
+            Self::Weak | Self::Symptom => ENOUGH / 2,
+            Self::Hint => ENOUGH / 4,
+        }
+    }
 }
 
 impl Evidence {
-    pub(super) fn has(&self, weight: Weight) -> bool {
-        self.clues.iter().any(|clue| clue.weight == weight)
+    pub(super) fn has(&self, is_wanted: impl Fn(Weight) -> bool) -> bool {
+        self.clues.iter().any(|clue| is_wanted(clue.weight))
     }
 }
 
 pub(super) fn can_be_chosen(document: &Document) -> bool {
-    let points = |list, weight: Weight| {
-        document.lists(list).map(term::count_usable).sum::<usize>() * weight as usize
+    let points = |&(list, weight): &(List, Weight)| {
+        document.lists(list).map(term::count_usable).sum::<usize>() as u32 * weight.points()
     };
-    points(List::Strong, Weight::Strong)
-        + points(List::Weak, Weight::Weak)
-        + points(List::Hints, Weight::Hint)
-        >= ENOUGH as usize
+    NAMING.iter().chain(&DESCRIBING).map(points).sum::<u32>() >= ENOUGH
 }
 
 /// A passage, and what is known so far of the kind of request it is.
@@ -74,35 +86,46 @@ impl Reader {
         !self.wording().is_empty()
     }
 
-    /// The evidence for `document`, if there is enough. Hints are a last resort.
+    /// The evidence for `document`, if there is enough. Symptoms and hints are a last resort.
     pub fn weigh(&self, document: &Document, may_guess: bool) -> Option<Evidence> {
         let mut terms = Vec::new();
-        terms.extend(self.present(document, List::Strong).map(|term| (term, Weight::Strong)));
-        terms.extend(self.present(document, List::Weak).map(|term| (term, Weight::Weak)));
+        NAMING.into_iter().for_each(|kind| self.add_present(document, kind, &mut terms));
         let evidence = self.score(document, &terms);
         if evidence.is_some() || !may_guess || !self.takes_hints() {
             return evidence;
         }
-        terms.extend(self.present(document, List::Hints).map(|term| (term, Weight::Hint)));
-        self.score(document, &terms)
+        let [symptoms, hints] = DESCRIBING;
+        self.add_present(document, symptoms, &mut terms);
+        // Hints are ordinary words: they tell where a trouble is, but not that there is one.
+        if terms.is_empty() {
+            return None;
+        }
+        self.add_present(document, hints, &mut terms);
+        self.score(document, &terms).filter(|evidence| evidence.has(|weight| weight > Weight::Hint))
     }
 
-    fn present<'a>(&self, document: &'a Document, list: List) -> impl Iterator<Item = &'a str> {
-        let terms = document.lists(list).flat_map(|list| term::candidates(&self.passage, list));
-        terms.filter(|term| !term::matches(&self.passage, term, &[]).is_empty()).take(MAX_TERMS)
+    fn add_present<'a>(
+        &self,
+        document: &'a Document,
+        (list, weight): (List, Weight),
+        terms: &mut Vec<(&'a str, Weight)>,
+    ) {
+        let candidates = document.lists(list).flat_map(|run| term::candidates(&self.passage, run));
+        let present = candidates.filter(|term| !term::matches(&self.passage, term, &[]).is_empty());
+        terms.extend(present.take(MAX_TERMS).map(|term| (term, weight)));
     }
 
     fn score(&self, document: &Document, terms: &[(&str, Weight)]) -> Option<Evidence> {
-        if terms.iter().map(|&(_, weight)| weight as u32).sum::<u32>() < ENOUGH {
+        if terms.iter().map(|&(_, weight)| weight.points()).sum::<u32>() < ENOUGH {
             return None;
         }
         let found = self.count_once(document, terms);
         let mut evidence = Evidence { score: 0, clues: Vec::new() };
         for (spans, weight) in &found {
             let company = found.iter().filter(|(other, _)| term::is_near(&other[0], &spans[0]));
-            if company.map(|&(_, weight)| weight as u32).sum::<u32>() >= ENOUGH {
+            if company.map(|&(_, weight)| weight.points()).sum::<u32>() >= ENOUGH {
                 let is_quoted = self.wording().iter().any(|cue| term::is_near(cue, &spans[0]));
-                evidence.score += *weight as u32 / if is_quoted { 2 } else { 1 };
+                evidence.score += weight.points() / if is_quoted { 2 } else { 1 };
                 evidence.clues.push(Clue { words: self.words(spans), weight: *weight });
             }
         }
@@ -122,7 +145,7 @@ impl Reader {
         for &(term, weight) in terms {
             let matches = term::matches(&self.passage, term, &spent);
             if let Some(first) = matches.first() {
-                let is_doubtful = term::is_everyday_word(term) && !self.is_about_software();
+                let is_doubtful = term::is_everyday_word(term) && !self.is_technical(&first[0]);
                 let weight = if is_doubtful { weight.min(Weight::Weak) } else { weight };
                 found.push((first.clone(), weight));
                 spent.extend(matches.into_iter().flatten());
@@ -135,11 +158,12 @@ impl Reader {
         self.wording.get_or_init(|| term::covered(&self.passage, cues::WORDING))
     }
 
-    fn is_about_software(&self) -> bool {
-        *self.is_about_software.get_or_init(|| {
-            self.passage.chars.len() <= TERSE
-                || !term::covered(&self.passage, cues::SOFTWARE).is_empty()
-        })
+    fn is_technical(&self, word: &Span) -> bool {
+        let chars = &self.passage.chars;
+        // Someone who writes Chinese has other words for a rag or for rust.
+        let is_borrowed = chars[word.start].is_ascii() && chars.iter().any(|&c| is_han(c));
+        let talks_software = || !term::covered(&self.passage, cues::SOFTWARE).is_empty();
+        chars.len() <= TERSE || is_borrowed || *self.is_about_software.get_or_init(talks_software)
     }
 
     fn takes_hints(&self) -> bool {

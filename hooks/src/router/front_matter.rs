@@ -11,6 +11,7 @@ use std::borrow::Cow;
 pub enum List {
     Strong,
     Weak,
+    Symptoms,
     Hints,
     Unless,
 }
@@ -19,7 +20,7 @@ const KEYS: [(&str, List); 9] = [
     ("strong", List::Strong),
     ("weak", List::Weak),
     ("hints", List::Hints),
-    ("hint", List::Hints),
+    ("symptoms", List::Symptoms),
     ("unless", List::Unless),
     ("triggers", List::Strong),
     ("trigger", List::Strong),

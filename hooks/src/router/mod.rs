@@ -76,10 +76,12 @@ impl Query {
         let pasted = || {
             let evidence =
                 self.with_paste.as_ref().filter(|_| may_guess)?.weigh(document, false)?;
-            evidence.has(Weight::Strong).then_some((Basis::Pasted, evidence))
+            evidence.has(|weight| weight == Weight::Strong).then_some((Basis::Pasted, evidence))
         };
         match self.asked.weigh(document, may_guess) {
-            Some(evidence) if !evidence.has(Weight::Hint) => Some((Basis::Named, evidence)),
+            Some(evidence) if !evidence.has(|weight| weight < Weight::Weak) => {
+                Some((Basis::Named, evidence))
+            }
             hinted => pasted().or(hinted.map(|evidence| (Basis::Hinted, evidence))),
         }
     }

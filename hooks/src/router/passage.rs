@@ -129,7 +129,7 @@ fn bucket(key: u32) -> usize {
 pub fn fold(c: char) -> char {
     match c {
         '\0'..='\x7F' => c.to_ascii_lowercase(),
-        '\u{4E00}'..='\u{9FFF}' => chinese::simplified(c),
+        _ if is_han(c) => chinese::simplified(c),
         '！'..='～' => char::from((u32::from(c) - 0xFEE0) as u8).to_ascii_lowercase(),
         '‘' | '’' => '\'',
         '“' | '”' | '「' | '」' => '"',
@@ -137,6 +137,10 @@ pub fn fold(c: char) -> char {
         '\u{A0}' | '\u{3000}' => ' ',
         _ => c.to_lowercase().next().unwrap_or(c),
     }
+}
+
+pub fn is_han(c: char) -> bool {
+    matches!(c, '\u{4E00}'..='\u{9FFF}')
 }
 
 /// A letter or digit of a script that puts spaces between its words.

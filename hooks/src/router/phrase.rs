@@ -23,7 +23,7 @@ pub fn find(passage: &Passage, phrase: &str) -> impl Iterator<Item = Span> {
 pub fn is_usable(phrase: &str) -> bool {
     // A stray `>` or `|` of YAML is no trigger, but `<<<<<<<` is.
     let symbols = || phrase.chars().filter(|&c| !is_separator(c)).count();
-    phrase.len() <= MAX_PHRASE_BYTES && (phrase.contains(char::is_alphanumeric) || symbols() > 2)
+    phrase.len() <= MAX_PHRASE_BYTES && (phrase.contains(char::is_alphanumeric) || symbols() > 1)
 }
 
 /// Where `phrase` ends, if it begins exactly `at` that place in `text`.
@@ -75,6 +75,8 @@ fn spelled(text: &[char], start: usize, letters: &str) -> Option<usize> {
 fn inflected(text: &[char], at: usize, word: &str) -> Option<usize> {
     let (stem_length, last) = word.char_indices().last()?;
     let stem_end = spelled(text, at, &word[..stem_length])?;
+    let is_british = stem_length > 3 && text[stem_end - 1..].starts_with(&['o', 'u', 'r']);
+    let stem_end = stem_end + usize::from(is_british && last == 'r');
     let length = text[stem_end..].iter().take(8).take_while(|&&c| is_letter(c)).count();
     let (last, end) = (fold(last), stem_end + length);
     let is_vowel = |c: char| "aeiou".contains(c);

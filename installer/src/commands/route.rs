@@ -88,6 +88,7 @@ fn describe_clue(clue: &Clue) -> String {
     match clue.weight {
         Weight::Strong => clue.words.clone(),
         Weight::Weak => format!("{} (weak)", clue.words),
+        Weight::Symptom => format!("{} (symptom)", clue.words),
         Weight::Hint => format!("{} (hint)", clue.words),
     }
 }
