@@ -59,15 +59,18 @@ fn join(head: &str, tail: &str) -> String {
     [head, "\n", tail].concat().trim().to_owned()
 }
 
-/// The head, middle and tail of `text`; a short one is all head. Half a word could pass for a
-/// whole one, so words that are cut go to the middle.
+/// The head, middle and tail of `text`; a short one is all head. Half a line of a log could pass
+/// for a sentence, and half a word for a whole one, so what is cut goes to the middle.
 fn ends(text: &str, bytes: usize) -> (&str, &str, &str) {
     if text.len() <= 2 * bytes {
         return (text, "", "");
     }
     let in_word = |c: char| c.is_ascii_alphanumeric();
+    let is_most = |lines: &&str| lines.len() > bytes / 2;
     let head = text[..text.floor_char_boundary(bytes)].trim_end_matches(in_word);
+    let head = head.rsplit_once('\n').map(|(lines, _)| lines).filter(is_most).unwrap_or(head);
     let tail = text[text.ceil_char_boundary(text.len() - bytes)..].trim_start_matches(in_word);
+    let tail = tail.split_once('\n').map(|(_, lines)| lines).filter(is_most).unwrap_or(tail);
     (head, &text[head.len()..text.len() - tail.len()], tail)
 }
 
@@ -94,10 +97,16 @@ fn without_host_text(prompt: &str) -> Cow<'_, str> {
 /// From a tag's name to the end of its closing tag.
 fn element_length(text: &str) -> Option<usize> {
     let name = text.split(|c: char| !c.is_ascii_alphanumeric() && c != '-' && c != '_').next()?;
-    let closing = format!("</{name}>");
+    let (text, closing) = (text.as_bytes(), format!("</{name}>"));
+    let first = memmem::find(text, closing.as_bytes())?;
+    let mut end = first;
     // A notification holds an agent's words unescaped, so it may hold its own closing tag.
-    let find = if name == "task-notification" { memmem::rfind } else { memmem::find };
-    Some(find(text.as_bytes(), closing.as_bytes())? + closing.len())
+    if name == "task-notification" {
+        let rest = &text[first..];
+        let next = memmem::find(rest, b"<task-notification").unwrap_or(rest.len());
+        end += memmem::rfind(&rest[..next], closing.as_bytes())?;
+    }
+    Some(end + closing.len())
 }
 
 /// `/ccg:go` is not about Go.

@@ -1,0 +1,53 @@
+//! The shipped files against model-labelled prompts. The triggers were tuned on these, so the
+//! bars catch a step back; they do not measure how the router does on new prompts.
+
+use super::*;
+use crate::support::{data, read};
+use ccg_hooks::hosts::CLAUDE;
+use ccg_hooks::places::Places;
+use ccg_hooks::project::Project;
+use ccg_hooks::router::{Injection, Library, Query};
+use std::collections::HashSet;
+
+#[derive(serde::Deserialize)]
+struct Labelled {
+    prompt: String,
+    /// What the prompt is about.
+    must: Vec<String>,
+    /// What would be acceptable too.
+    may: Vec<String>,
+}
+
+#[test]
+fn precision_and_recall_hold() {
+    let sandbox = stocked();
+    let (home, data_dir, config_dir) =
+        (sandbox.home.clone(), sandbox.ccg_home(), sandbox.config_dir());
+    let places = Places { claude_dir: home.join(".claude"), home, data: data_dir, config_dir };
+    let project = Project::find(&sandbox.project, &places, &Default::default());
+    let library = Library::of(&places, &project);
+
+    let (mut injected, mut wanted, mut wrong, mut missed) = (0, 0, Vec::new(), Vec::new());
+    let mut reached = HashSet::new();
+    for line in read(data("routing/prompts.jsonl")).lines() {
+        let Labelled { prompt, must, may } = serde_json::from_str(line).unwrap();
+        let topics = library.route(&Query::new(&prompt), |error| panic!("{error:#}"));
+        let sent = Injection::of(&topics, CLAUDE.budget).included;
+        let describe = |topic| format!("{topic}: {prompt}");
+        wrong.extend(sent.iter().filter(|t| !must.contains(t) && !may.contains(t)).map(describe));
+        missed.extend(must.iter().filter(|topic| !sent.contains(topic)).map(describe));
+        (injected, wanted) = (injected + sent.len(), wanted + must.len());
+        reached.extend(sent);
+    }
+    assert!(wrong.len() * 100 <= injected, "precision is under 0.99: {wrong:#?}");
+    assert!(missed.len() * 100 <= wanted * 3, "recall is under 0.97: {missed:#?}");
+    assert_eq!(reached.len(), ccg_domains::FILES.len());
+}
+
+#[test]
+fn shipped_bodies_are_of_a_size_that_lets_three_fit() {
+    for (path, text) in ccg_domains::FILES {
+        let size = text.splitn(3, "---\n").last().unwrap().trim().len();
+        assert!((2000..=3000).contains(&size), "{path} has a body of {size} bytes");
+    }
+}
