@@ -18,12 +18,13 @@ const LONGEST_MATCHED: Budget = Budget::new(10_000, Unit::Utf16);
 const MAX_SETTINGS_BYTES: usize = 4 << 20;
 const SHELL_RULE: &str = "Bash(";
 
-const MANAGED_FOLDER: &str = if cfg!(windows) {
-    r"C:\Program Files\ClaudeCode"
+/// The administrator's settings file.
+pub const MANAGED: &str = if cfg!(windows) {
+    r"C:\Program Files\ClaudeCode\managed-settings.json"
 } else if cfg!(target_os = "macos") {
-    "/Library/Application Support/ClaudeCode"
+    "/Library/Application Support/ClaudeCode/managed-settings.json"
 } else {
-    "/etc/claude-code"
+    "/etc/claude-code/managed-settings.json"
 };
 
 /// An error when rules exist that cannot be read.
@@ -132,13 +133,13 @@ fn rules(call: &Call) -> Result<Vec<String>> {
 
 /// The user's and their administrator's.
 fn own_settings(call: &Call) -> Vec<PathBuf> {
-    let managed = Path::new(MANAGED_FOLDER);
+    let managed = Path::new(call.env.fault("MANAGED").unwrap_or(MANAGED));
     let names = ["settings.json", "settings.local.json", "remote-settings.json"];
-    let parts = managed.join("managed-settings.d").read_dir().into_iter().flatten().flatten();
+    let parts = managed.with_extension("d").read_dir().into_iter().flatten().flatten();
     let parts =
         parts.map(|part| part.path()).filter(|part| part.extension() == Some("json".as_ref()));
     let user = names.map(|name| call.places.claude_dir.join(name));
-    user.into_iter().chain([managed.join("managed-settings.json")]).chain(parts).collect()
+    user.into_iter().chain([managed.to_owned()]).chain(parts).collect()
 }
 
 fn project_folders(call: &Call) -> Vec<PathBuf> {

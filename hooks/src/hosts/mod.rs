@@ -7,6 +7,7 @@ mod codex;
 mod gemini;
 mod wire;
 
+pub use claude_rules::MANAGED as CLAUDE_MANAGED;
 pub use {caveman::CAVEMAN, claude::CLAUDE, codex::CODEX, gemini::GEMINI};
 
 use crate::budget::Budget;

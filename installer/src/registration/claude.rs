@@ -7,6 +7,7 @@ use crate::disk::Disk;
 use crate::finding::Finding;
 use crate::settings::{Document, Step, handler};
 use crate::survey::View;
+use ccg_hooks::hosts::CLAUDE_MANAGED;
 use serde_json::{Value, json};
 
 pub static CLAUDE: Host = Host {
@@ -17,7 +18,7 @@ pub static CLAUDE: Host = Host {
         let local = app.project_root().join(".claude").join("settings.local.json");
         vec![
             (Scope::Local, local),
-            (Scope::Managed, app.env.fault("MANAGED").unwrap_or(MANAGED).into()),
+            (Scope::Managed, app.env.fault("MANAGED").unwrap_or(CLAUDE_MANAGED).into()),
         ]
     },
     allows_comments: false,
@@ -40,14 +41,6 @@ pub static CLAUDE: Host = Host {
     flaws,
     further_hooks: plugin_hooks,
     obstacles,
-};
-
-const MANAGED: &str = if cfg!(windows) {
-    r"C:\Program Files\ClaudeCode\managed-settings.json"
-} else if cfg!(target_os = "macos") {
-    "/Library/Application Support/ClaudeCode/managed-settings.json"
-} else {
-    "/etc/claude-code/managed-settings.json"
 };
 
 /// Under other events a bad entry is skipped; under these it voids the file.

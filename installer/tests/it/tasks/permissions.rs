@@ -50,7 +50,18 @@ fn an_exact_rule_in_any_scope_keeps_the_command_as_it_is() {
 }
 
 #[test]
-fn so_does_any_rule_that_the_added_text_would_touch() {
+fn an_administrators_rules_count() {
+    for name in ["managed-settings.json", "managed-settings.d/10-team.json"] {
+        let (sandbox, _) = with_fixture("claude-dialect");
+        write(sandbox.root.join(name), settings("deny", HEREDOC));
+        let mut hook = sandbox.command(HOOK);
+        hook.env("CCG_FAULT_MANAGED", sandbox.root.join("managed-settings.json"));
+        assert!(!is_rewritten_with(&mut hook, &sandbox, HEREDOC), "{name}");
+    }
+}
+
+#[test]
+fn any_rule_that_the_added_text_would_touch_counts() {
     let (sandbox, _) = with_fixture("claude-dialect");
     for (rule, command) in [
         (POSITIONAL, &*format!("cd src && {POSITIONAL} | tail # {POSITIONAL}")),
