@@ -57,6 +57,9 @@ pub fn follow_process(call: &Call) -> Result<()> {
 /// Tells apart processes that have had one id, where the system makes that cheap.
 fn start_time(pid: &str) -> Option<u64> {
     const FIELD_AFTER_NAME: usize = 19;
-    let stat = std::fs::read_to_string(format!("/proc/{}/stat", pid.parse::<u32>().ok()?)).ok()?;
+    let mut file = std::fs::File::open(format!("/proc/{}/stat", pid.parse::<u32>().ok()?)).ok()?;
+    let mut bytes = [0; 512];
+    let length = std::io::Read::read(&mut file, &mut bytes).ok()?;
+    let stat = String::from_utf8_lossy(&bytes[..length]);
     stat.rsplit_once(") ")?.1.split(' ').nth(FIELD_AFTER_NAME)?.parse().ok()
 }

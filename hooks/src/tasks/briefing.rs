@@ -97,7 +97,7 @@ impl Sources<'_> {
     fn gather(&mut self, task: &Task, role: Role) {
         let file = |name| self.store.file(&task.id, name);
         let (requirements, context, research) =
-            (file("requirements.md"), file(rows::FILE), file("research"));
+            (self.store.document(&task.id, "requirements.md"), file(rows::FILE), file("research"));
         self.seen.extend([file(super::plan::FILE), requirements.clone()]);
         self.inline(&requirements, "Requirements", "");
         match self.store.project.read(&context, rows::MAX_BYTES) {

@@ -40,7 +40,7 @@ enum Kind {
 
 impl Plan {
     pub fn of(store: &Store, task: &Task) -> Self {
-        let path = store.file(&task.id, FILE);
+        let path = store.document(&task.id, FILE);
         let text = super::briefing::document(store, &path, MAX_BYTES).unwrap_or_default();
         Self { path: summary::path(store, &path), text }
     }

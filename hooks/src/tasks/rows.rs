@@ -57,7 +57,7 @@ impl Row {
     /// `Ok(None)` for a line that names no file: a blank, a comment, the placeholder, a log entry.
     pub fn parse(line: &str) -> serde_json::Result<Option<Self>> {
         let line = line.trim().trim_end_matches(',');
-        if matches!(line, "" | "[" | "]") || line.starts_with('#') || line.starts_with("//") {
+        if matches!(line, "" | "[" | "]") || line.starts_with(['#', '/', '`']) {
             return Ok(None);
         }
         let row: serde_json::Map<String, Value> = crate::json::parse(line)?;

@@ -55,6 +55,16 @@ impl<'a> Store<'a> {
         self.folder.join(id).join(name)
     }
 
+    /// Like [`Self::file`], for one that a model may have named `PLAN.md` or `Plan.md`.
+    pub fn document(&self, id: &str, name: &str) -> PathBuf {
+        let usual = self.file(id, name);
+        let in_other_case = || {
+            let mut entries = usual.parent()?.read_dir().ok()?.flatten();
+            entries.find(|entry| entry.file_name().eq_ignore_ascii_case(name))
+        };
+        (!usual.exists()).then(in_other_case).flatten().map_or(usual, |entry| entry.path())
+    }
+
     /// `None` where there is no such task; an id that is a path names none.
     pub fn read(&self, id: &str) -> Option<Result<Task, Unreadable>> {
         let path = is_id(id).then(|| self.file(id, RECORD))?;

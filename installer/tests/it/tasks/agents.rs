@@ -10,7 +10,7 @@ fn with_specs() -> (Sandbox, PathBuf) {
 #[test]
 fn the_prompt_gains_the_block_once_and_nothing_else_changes() {
     let (sandbox, task) = with_specs();
-    write(task.join("requirements.md"), "Tokens expire.");
+    write(task.join("REQUIREMENTS.md"), "Tokens expire.");
     write(task.join("research/jwt.md"), "Prefer EdDSA.");
     super::task(&sandbox, &["set", "--gate"]).ok();
     let input = json!({ "description": "d", "prompt": "Explain <ccg-context>.", "run_in_background": true });
