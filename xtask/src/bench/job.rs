@@ -11,7 +11,7 @@ pub struct Job {
     /// What is timed, through `sh -c`.
     line: String,
     /// The same without the shell, whose memory is not ours.
-    pub argv: Vec<OsString>,
+    argv: Vec<OsString>,
     pub home: PathBuf,
     cwd: PathBuf,
     variables: Vec<(&'static str, OsString)>,

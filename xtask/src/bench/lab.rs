@@ -1,10 +1,11 @@
 //! A throw-away folder with the programs, homes and projects that cases run in.
 
+use super::event::Event;
 use super::fixtures::{self, Shape};
 use super::job::Job;
 use crate::workspace;
 use anyhow::{Context, Result};
-use serde_json::{Value, json};
+use serde_json::Value;
 use std::cell::Cell;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -78,9 +79,13 @@ impl Lab {
 
     /// The command that the installer registered for `hook`, fed what Claude Code sends.
     pub fn hook(&self, hook: &str, shape: Shape, event: &Event) -> Result<Job> {
-        let (home, project) = (self.installed_home()?, self.project(shape)?);
+        self.hook_in(&self.installed_home()?, hook, shape, event)
+    }
+
+    pub fn hook_in(&self, home: &Path, hook: &str, shape: Shape, event: &Event) -> Result<Job> {
+        let project = self.project(shape)?;
         let argv = vec![home.join(".local/share/ccg/bin/ccg-hook").into(), hook.into()];
-        let job = Job::new(registered(&home, hook, event.name)?, argv, &home, &project);
+        let job = Job::new(registered(home, hook, event.name)?, argv, home, &project);
         Ok(job
             .with("CLAUDE_PROJECT_DIR", &project)
             .with("CLAUDE_PID", "4242")
@@ -93,56 +98,14 @@ impl Lab {
         let (tools, proof) = (job.home.join("tools"), job.home.join("proof"));
         fs_err::create_dir(&tools)?;
         fs_err::copy(self.program("stand_in"), tools.join(name))?;
-        let mut alone =
-            Job::of(&tools.join(name), &[], &tools, &tools)?.with("BENCH_PROOF", &proof);
-        let job = job.with("PATH", format!("{}:/usr/bin:/bin", tools.display()));
-        Ok(job.with("BENCH_PROOF", &proof).less(move || {
+        let equip = |job: Job| job.with("PATH", &tools).with("BENCH_PROOF", &proof);
+        let mut alone = equip(Job::new(name.into(), vec![tools.join(name).into()], &tools, &tools));
+        Ok(equip(job).less(move || {
             std::fs::remove_file(&proof).context("the hook started no program")?;
             let time = if through_shell { alone.time() } else { alone.time_without_shell() }?;
             fs_err::remove_file(&proof)?;
             Ok(time)
         }))
-    }
-}
-
-#[derive(Clone)]
-pub struct Event {
-    name: &'static str,
-    fields: Value,
-    is_new_session: bool,
-}
-
-impl Event {
-    pub fn new(name: &'static str, fields: Value) -> Self {
-        Self { name, fields, is_new_session: false }
-    }
-
-    /// For a hook that does its work once in a session.
-    pub fn in_new_sessions(self) -> Self {
-        Self { is_new_session: true, ..self }
-    }
-
-    /// The payload of each run.
-    pub fn sent_in(&self, project: &Path) -> impl Fn(usize) -> Vec<u8> + use<> {
-        let mut rest = json!({
-            "transcript_path": project.with_extension("jsonl"),
-            "cwd": project,
-            "prompt_id": "53667904-999d-44b3-9705-a08a27e26dcf",
-            "permission_mode": "default",
-            "hook_event_name": self.name,
-        });
-        for (key, value) in self.fields.as_object().into_iter().flatten() {
-            rest[key] = value.clone();
-        }
-        if let Some(Value::String(path)) = rest.pointer_mut("/tool_input/file_path") {
-            *path = project.join(&*path).display().to_string();
-        }
-        let (rest, is_new_session) = (rest.to_string(), self.is_new_session);
-        move |run| {
-            let session = if is_new_session { run } else { 0 };
-            format!(r#"{{"session_id":"5b87bd94-b4eb-4a26-881d-{session:012}",{}"#, &rest[1..])
-                .into()
-        }
     }
 }
 

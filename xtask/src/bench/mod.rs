@@ -2,6 +2,7 @@
 
 mod backbone;
 mod cases;
+mod event;
 mod fixtures;
 mod job;
 mod lab;

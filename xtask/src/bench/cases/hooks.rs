@@ -2,15 +2,18 @@
 
 use super::{Case, FLOOR, Memory, USUAL};
 use crate::bench::backbone::{Backbone, NEWS};
+use crate::bench::event::{Event, agent, prompt, shell, stop, tool, write};
 use crate::bench::fixtures::{self, ACTIVE_TASK, EDITED_FILE, SPEC_RULE, Shape};
 use crate::bench::job::Job;
-use crate::bench::lab::{Event, Lab};
+use crate::bench::lab::Lab;
 use anyhow::Result;
 use serde_json::{Value, json};
+use std::time::Duration;
 
 pub const ON_TOPIC: &str =
     "Add security hardening to the Redis cache that sits before the orders table";
 const OFF_TOPIC: &str = "That looks right, thanks. Now rename the helper and tidy up the comments.";
+const USUAL_BYTES: usize = 4000;
 const NO_TASKS: Shape = Shape { tasks: 0, ..USUAL };
 const SMALL_MEMORY: Memory = Memory::Megabytes(5.0);
 
@@ -41,9 +44,9 @@ fn at_work() -> Vec<Case> {
             lab.hook("skill-router", USUAL, &prompt(OFF_TOPIC))
         }),
         case("secret-scan: clean write", 1.5, |lab| {
-            lab.hook("secret-scan", USUAL, &write("PreToolUse", &fixtures::source(4000)))
+            lab.hook("secret-scan", USUAL, &write("PreToolUse", &fixtures::source(USUAL_BYTES)))
         }),
-        case("secret-scan: denies", 1.5, |lab| secret_scan(lab, USUAL, 4000)),
+        case("secret-scan: denies", 1.5, |lab| secret_scan(lab, USUAL, USUAL_BYTES)),
         case("caucus: three messages", 2.0, |lab| Ok(caucus(lab, 3)?.printing(NEWS))),
         case("caucus: no news", 2.0, |lab| caucus(lab, 0)),
         case("commit-gate", 1.5, |lab| {
@@ -53,11 +56,18 @@ fn at_work() -> Vec<Case> {
             Ok(lab.hook("commit-gate", USUAL, &call)?.printing("deny"))
         }),
         case("auto-format", 1.5, |lab| {
-            let job =
-                lab.hook("auto-format", USUAL, &write("PostToolUse", &fixtures::source(4000)))?;
+            let job = lab.hook(
+                "auto-format",
+                USUAL,
+                &write("PostToolUse", &fixtures::source(USUAL_BYTES)),
+            )?;
             lab.standing_in("rustfmt", false, job)
         }),
-        case("auto-test", 1.5, |lab| auto_test(lab, USUAL)),
+        case("auto-test before a tool", 1.5, |lab| {
+            lab.hook("auto-test", USUAL, &write("PreToolUse", &fixtures::source(USUAL_BYTES)))
+        }),
+        case("auto-test after an edit", 1.5, |lab| auto_test_after_edit(lab, USUAL)),
+        case("auto-test after a command", 1.5, |lab| auto_test_after_command(lab, USUAL)).every(5),
         case("hard-stop", 1.5, |lab| hard_stop(lab, USUAL)),
         case("rules: one matches", 1.5, |lab| {
             let matcher = json!({ "tool": "Edit|Write", "paths": ["src/**/*.rs"] });
@@ -129,8 +139,14 @@ fn large() -> Vec<Case> {
         pair("skill-router", PROMPT, |lab, scale| router(lab, &pasted(scale))),
         pair("secret-scan", WRITE, |lab, scale| secret_scan(lab, USUAL, 1_000_000 * scale)),
         pair("session-start", FILES, |lab, scale| session_start(lab, files(scale))),
-        pair("secret-scan", FILES, |lab, scale| secret_scan(lab, files(scale), 4000)),
-        pair("auto-test", FILES, |lab, scale| auto_test(lab, files(scale))),
+        pair("secret-scan", FILES, |lab, scale| secret_scan(lab, files(scale), USUAL_BYTES)),
+        pair("auto-test after an edit", FILES, |lab, scale| {
+            auto_test_after_edit(lab, files(scale))
+        }),
+        pair("auto-test after a command", FILES, |lab, scale| {
+            auto_test_after_command(lab, files(scale))
+        })
+        .map(|case| case.every(100)),
     ];
     pairs.into_iter().flatten().collect()
 }
@@ -178,52 +194,49 @@ fn caucus(lab: &Lab, news: u64) -> Result<Job> {
     Ok(job)
 }
 
-fn auto_test(lab: &Lab, shape: Shape) -> Result<Job> {
-    let edited = lab.project(shape)?.join(EDITED_FILE);
-    let job = lab.hook("auto-test", shape, &stop(false))?;
-    let job = job.after(move |run| {
-        fixtures::write(&edited, format!("// Edit {run}\n{}", fixtures::source(4000)))
-    });
-    lab.standing_in("cargo", false, job)
+fn auto_test_after_edit(lab: &Lab, shape: Shape) -> Result<Job> {
+    let (edited, content) = (lab.project(shape)?.join(EDITED_FILE), fixtures::source(USUAL_BYTES));
+    let call = write("PreToolUse", &content);
+    lab.standing_in(
+        "cargo",
+        true,
+        auto_test(lab, shape, &call, move || fixtures::write(&edited, &content))?,
+    )
+}
+
+/// The worst case: only a look at every file shows that the command changed none.
+fn auto_test_after_command(lab: &Lab, shape: Shape) -> Result<Job> {
+    let job = auto_test(lab, shape, &shell("./scripts/check.sh"), || Ok(()))?;
+    // No suite is to be found, and another case's edit is too old to count as this command's.
+    Ok(job.with("PATH", "/nonexistent").after(|_| {
+        std::thread::sleep(Duration::from_millis(30));
+        Ok(())
+    }))
+}
+
+/// The stop that follows `call` and its `effect`, in a trusted project.
+fn auto_test(
+    lab: &Lab,
+    shape: Shape,
+    call: &Event,
+    effect: impl Fn() -> Result<()> + 'static,
+) -> Result<Job> {
+    let mut trust = lab.command(shape, &["trust", "--yes"])?.printing("cargo test");
+    trust.time()?;
+    let mut before_tool = lab.hook_in(&trust.home, "auto-test", shape, call)?;
+    let job = lab.hook_in(&trust.home, "auto-test", shape, &stop(false))?;
+    Ok(job.after(move |_| before_tool.time().and_then(|_| effect())))
 }
 
 fn hard_stop(lab: &Lab, shape: Shape) -> Result<Job> {
     Ok(lab
-        .hook("hard-stop", shape, &write("PreToolUse", &fixtures::source(4000)))?
+        .hook("hard-stop", shape, &write("PreToolUse", &fixtures::source(USUAL_BYTES)))?
         .printing("HARD STOP"))
 }
 
 fn rules(lab: &Lab, rules: Vec<Value>) -> Result<Job> {
-    let job = lab.hook("rules", USUAL, &write("PreToolUse", &fixtures::source(4000)))?;
+    let job = lab.hook("rules", USUAL, &write("PreToolUse", &fixtures::source(USUAL_BYTES)))?;
     let file = json!({ "hooks": { "PreToolUse": rules } });
     fixtures::write(&job.home.join(".config/ccg/rules.json"), format!("{file:#}"))?;
     Ok(job)
-}
-
-fn prompt(text: &str) -> Event {
-    Event::new("UserPromptSubmit", json!({ "prompt": text }))
-}
-
-fn stop(continued: bool) -> Event {
-    Event::new("Stop", json!({ "stop_hook_active": continued, "last_assistant_message": "Done." }))
-}
-
-fn tool(event: &'static str, name: &str, input: Value) -> Event {
-    Event::new(event, json!({ "tool_name": name, "tool_input": input, "tool_use_id": "toolu_01" }))
-}
-
-fn shell(command: &str) -> Event {
-    tool("PreToolUse", "Bash", json!({ "command": command, "description": "The next step" }))
-}
-
-fn write(event: &'static str, content: &str) -> Event {
-    tool(event, "Write", json!({ "file_path": EDITED_FILE, "content": content }))
-}
-
-fn agent() -> Event {
-    let input = json!({
-        "description": "Verify tokens", "subagent_type": "general-purpose",
-        "prompt": "Verify tokens in the middleware, and add tests for expired ones.",
-    });
-    tool("PreToolUse", "Agent", input)
 }
