@@ -11,6 +11,9 @@ const MORE: &str = "[Older hook output was left out to fit.]";
 
 pub fn push(call: &Call, text: &str) -> Result<()> {
     let mut waiting = call.ledger(&subject(call))?;
+    if waiting.contains(text) {
+        return Ok(());
+    }
     if waiting.entries().len() >= MAX_WAITING {
         let kept = waiting.entries()[MAX_WAITING / 2..].to_vec();
         waiting.clear()?;

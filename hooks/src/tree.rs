@@ -4,8 +4,13 @@ use ignore::WalkBuilder;
 use std::path::Path;
 
 /// Version control, our own task files, and installed packages, whether or not they are ignored.
-pub const NOT_SOURCE: [&str; 8] =
+const NOT_SOURCE: [&str; 8] =
     [".git", ".hg", ".jj", ".svn", ".ccg", "node_modules", ".venv", "__pycache__"];
+
+/// Whether a path from the project's root stays clear of those folders.
+pub fn is_source(relative: &Path) -> bool {
+    !relative.iter().any(|name| NOT_SOURCE.iter().any(|other| name == *other))
+}
 
 /// Everything below `root` that git would not ignore. Links are not followed.
 pub fn walker(root: &Path) -> WalkBuilder {

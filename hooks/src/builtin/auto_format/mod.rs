@@ -78,10 +78,8 @@ fn format_file(call: &Call, path: &Path, deadline: Instant) -> Result<Option<Str
 fn inside(project: &Project, path: &Path) -> Option<PathBuf> {
     let real = path.canonicalize().ok()?;
     let relative = real.strip_prefix(project.root.canonicalize().ok()?).ok()?;
-    let is_source =
-        !relative.iter().any(|name| tree::NOT_SOURCE.iter().any(|other| name == *other));
     let is_small = real.metadata().is_ok_and(|file| file.is_file() && file.len() <= MAX_FILE_BYTES);
-    (is_source && is_small).then(|| project.root.join(relative))
+    (tree::is_source(relative) && is_small).then(|| project.root.join(relative))
 }
 
 fn apply(

@@ -112,12 +112,7 @@ fn add(ledger: &mut Ledger, mark: &Mark) -> Result<()> {
 fn is_source(call: &Call, path: &Path) -> bool {
     let root = &call.project().root;
     let real = || Some(path.parent()?.canonicalize().ok()?.starts_with(root.canonicalize().ok()?));
-    match path.strip_prefix(root) {
-        Ok(inside) => {
-            !inside.iter().any(|name| tree::NOT_SOURCE.iter().any(|other| name == *other))
-        }
-        Err(_) => real() == Some(true),
-    }
+    path.strip_prefix(root).map_or_else(|_| real() == Some(true), tree::is_source)
 }
 
 fn writes_anywhere(tool: &ToolCall) -> bool {

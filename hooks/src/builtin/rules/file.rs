@@ -219,7 +219,8 @@ impl RulesFile {
 
 /// Keys that people use for notes to themselves.
 pub(super) fn is_remark(key: &str) -> bool {
-    key.starts_with(['_', '$', '/']) || matches!(key, "description" | "comment")
+    key.starts_with(['_', '$', '/'])
+        || matches!(key, "description" | "comment" | "note" | "notes" | "remarks")
 }
 
 pub(super) fn one_or_many<'a>(value: &'a Value<'a>) -> &'a [Value<'a>] {

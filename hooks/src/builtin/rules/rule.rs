@@ -197,7 +197,9 @@ fn strings(list: &Value) -> Option<Vec<String>> {
 }
 
 fn seconds(field: &ObjectProp) -> Parsed<Duration> {
-    let number = field.value.as_number_lit().and_then(|number| number.value.parse().ok());
+    let quoted = field.value.as_string_lit().map(|text| text.value.trim());
+    let written = field.value.as_number_lit().map(|number| number.value).or(quoted);
+    let number = written.and_then(|number| number.parse().ok());
     let timeout = number.and_then(|number| Duration::try_from_secs_f64(number).ok());
     timeout.filter(|time| !time.is_zero()).ok_or_else(|| must_be(field, "seconds, above 0"))
 }

@@ -63,8 +63,11 @@ fn the_formatter_gets_each_file_as_one_argument() {
 fn an_advisory_stop_rule_speaks_with_the_next_prompt_and_once() {
     let sandbox = with_schema(SCHEMA);
     install(&sandbox, "npm", "echo 3 failing; exit 1");
-    assert!(rules(&sandbox, "Stop", json!({})).is_silent());
-    assert_has(rules(&sandbox, "UserPromptSubmit", prompt()).context(), "3 failing");
+    for is_second in [false, true] {
+        assert!(rules(&sandbox, "Stop", json!({ "stop_hook_active": is_second })).is_silent());
+    }
+    let reply = rules(&sandbox, "UserPromptSubmit", prompt());
+    assert_eq!(reply.context().matches("3 failing").count(), 1);
     assert!(rules(&sandbox, "UserPromptSubmit", prompt()).is_silent());
     assert_has(&sandbox.log(), "exited with 1");
 }
