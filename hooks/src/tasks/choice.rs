@@ -2,7 +2,6 @@
 
 use super::{Store, Task, Unreadable, binding};
 use crate::call::Call;
-use std::cmp::Reverse;
 
 /// As many as one line can name.
 pub const MAX_RIVALS: usize = 3;
@@ -44,19 +43,11 @@ impl Choice {
         while choice.task.is_none()
             && let Some(best) = open.iter().map(rank).min()
         {
-            let mut tied: Vec<_> = open.extract_if(.., |task| rank(task) == best).collect();
-            newest_first(store, &mut tied);
-            let mut live = tied.into_iter().filter(|task| !is_archived(task));
+            let tied: Vec<_> = open.extract_if(.., |task| rank(task) == best).collect();
+            let mut live = store.newest_first(tied).into_iter().filter(|task| !is_archived(task));
             choice.task = live.next();
             choice.rivals = live.take(MAX_RIVALS + 1).collect();
         }
         choice
     }
-}
-
-pub fn newest_first(store: &Store, tasks: &mut [Task]) {
-    // A checkout gives many files one time.
-    tasks.sort_by_cached_key(|task| {
-        Reverse((store.changed(task), task.record.created_at.clone(), task.id.clone()))
-    });
 }

@@ -2,6 +2,7 @@
 
 pub mod binding;
 pub mod briefing;
+mod bulk;
 pub mod choice;
 pub mod plan;
 pub mod record;

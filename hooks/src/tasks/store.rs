@@ -1,5 +1,6 @@
 //! Reads the task folders. Every prompt may read them all, so each costs three system calls.
 
+use super::bulk::{self, Folder};
 use super::record::{Record, Stage};
 use crate::files;
 use crate::project::Project;
@@ -20,7 +21,8 @@ pub struct Store<'a> {
 pub struct Task {
     /// The name of the task's folder.
     pub id: String,
-    pub record: Record,
+    /// Boxed, since a thousand tasks are moved about to be sorted.
+    pub record: Box<Record>,
 }
 
 pub struct Unreadable {
@@ -69,7 +71,7 @@ impl<'a> Store<'a> {
     pub fn read(&self, id: &str) -> Option<Result<Task, Unreadable>> {
         let path = is_id(id).then(|| self.file(id, RECORD))?;
         Some(match self.record_at(&path).transpose()? {
-            Ok(record) => Ok(Task { id: id.to_owned(), record }),
+            Ok(record) => Ok(Task { id: id.to_owned(), record: Box::new(record) }),
             Err(error) => Err(Unreadable { path, cause: format!("{error:#}") }),
         })
     }
@@ -81,12 +83,16 @@ impl<'a> Store<'a> {
             unreadable.push(Unreadable { path: self.folder.clone(), cause: format!("{error:#}") });
             Vec::new()
         });
-        let mut direct = Direct::open(&self.folder);
-        for (id, is_plain_folder) in entries.into_iter().filter(|(id, _)| is_id(id)) {
-            let record = direct.as_mut().filter(|_| is_plain_folder).and_then(|d| d.record(&id));
-            match record
-                .map_or_else(|| self.read(&id), |record| Some(Ok(Task { id: id.clone(), record })))
-            {
+        let folder = Folder::open(&self.folder);
+        let records = bulk::map(&entries, |(id, is_plain_folder)| {
+            folder.as_ref().filter(|_| *is_plain_folder && is_id(id))?.record(id).map(Box::new)
+        });
+        for ((id, _), record) in entries.into_iter().zip(records) {
+            let read = match record {
+                Some(record) => Some(Ok(Task { id, record })),
+                None => self.read(&id),
+            };
+            match read {
                 Some(Ok(task)) if wanted(&task) => tasks.push(task),
                 Some(Err(problem)) => unreadable.push(problem),
                 _ => {}
@@ -98,8 +104,18 @@ impl<'a> Store<'a> {
 
     /// When the task's record or plan was last written.
     pub fn changed(&self, task: &Task) -> Option<SystemTime> {
-        let written = |name| self.file(&task.id, name).symlink_metadata().ok()?.modified().ok();
-        written(RECORD).max(written(super::plan::FILE))
+        Folder::open(&self.folder)?.changed(&task.id)
+    }
+
+    pub fn newest_first(&self, tasks: Vec<Task>) -> Vec<Task> {
+        let folder = (tasks.len() > 1).then(|| Folder::open(&self.folder)).flatten();
+        let times = bulk::map(&tasks, |task| folder.as_ref()?.changed(&task.id));
+        let mut dated: Vec<_> = times.into_iter().zip(tasks).collect();
+        // A checkout gives many files one time.
+        dated.sort_unstable_by(|(a_time, a), (b_time, b)| {
+            (b_time, &b.record.created_at, &b.id).cmp(&(a_time, &a.record.created_at, &a.id))
+        });
+        dated.into_iter().map(|(_, task)| task).collect()
     }
 
     /// Tells a task that the archive holds too: a merge can bring back a folder that was moved.
@@ -153,42 +169,4 @@ impl<'a> Store<'a> {
 fn is_id(id: &str) -> bool {
     let is_path = id.contains(['/', '\\']) || cfg!(windows) && id.contains(':');
     !(id.is_empty() || is_path || id.starts_with('.') || id.eq_ignore_ascii_case(ARCHIVE))
-}
-
-/// Reads a usual record, one with no link on the way, without resolving its path.
-struct Direct {
-    #[cfg(unix)]
-    folder: std::fs::File,
-    buffer: Vec<u8>,
-}
-
-impl Direct {
-    const BUFFER_BYTES: usize = 8 << 10;
-
-    fn open(_folder: &Path) -> Option<Self> {
-        Some(Self {
-            #[cfg(unix)]
-            folder: files::open(_folder).ok()?,
-            buffer: vec![0; Self::BUFFER_BYTES],
-        })
-    }
-
-    /// `None` for anything unusual, which [`Store::read`] then explains.
-    fn record(&mut self, id: &str) -> Option<Record> {
-        let length = std::io::Read::read(&mut self.file(id)?, &mut self.buffer).ok()?;
-        let whole = (length < Self::BUFFER_BYTES).then(|| &self.buffer[..length])?;
-        serde_json::from_str(str::from_utf8(whole).ok()?).ok()
-    }
-
-    #[cfg(unix)]
-    fn file(&self, id: &str) -> Option<std::fs::File> {
-        use rustix::fs::{Mode, OFlags, openat};
-        let flags = OFlags::RDONLY | OFlags::NOFOLLOW | OFlags::NONBLOCK | OFlags::CLOEXEC;
-        Some(openat(&self.folder, [id, RECORD].join("/"), flags, Mode::empty()).ok()?.into())
-    }
-
-    #[cfg(not(unix))]
-    fn file(&self, _: &str) -> Option<std::fs::File> {
-        None
-    }
 }

@@ -2,7 +2,6 @@
 
 use super::Tasks;
 use anyhow::Result;
-use ccg_hooks::tasks::choice::newest_first;
 use ccg_hooks::tasks::plan::Plan;
 use ccg_hooks::tasks::rows::{self, Row};
 use ccg_hooks::tasks::{Store, Task, summary};
@@ -16,8 +15,8 @@ pub fn list(tasks: &Tasks, as_json: bool) -> Result<()> {
     let active = tasks.choice()?.task.map(|task| task.id);
     let is_active = |task: &Task| Some(&task.id) == active.as_ref();
     let is_archived = store.is_archived();
-    let (mut all, unreadable) = store.scan(|task| is_active(task) || !is_archived(task));
-    newest_first(store, &mut all);
+    let (all, unreadable) = store.scan(|task| is_active(task) || !is_archived(task));
+    let mut all = store.newest_first(all);
     all.sort_by_key(|task| (!is_active(task), task.record.stage()));
     if as_json {
         let all: Vec<_> =
