@@ -94,6 +94,12 @@ const fn hook(
 /// The longest that a test suite or one of the user's rules may keep the host waiting.
 pub const LONG_TIMEOUT_SECONDS: u32 = 600;
 
+const WRAPPER: &str = "*codeagent-wrapper*";
+
+fn hears_only_after_tools(host: &Dialect) -> bool {
+    host.shows_context(PostToolUse) && !host.shows_context(PreToolUse)
+}
+
 pub static HOOKS: [Hook; 11] = [
     hook(
         "workflow-state",
@@ -122,9 +128,8 @@ pub static HOOKS: [Hook; 11] = [
         &[
             on(PreToolUse).of(Tools::Agent).only_where(|host| host.can.rewrite),
             on(SubagentStart).only_where(|host| !host.can.rewrite),
-            on(PreToolUse)
-                .running("*codeagent-wrapper*")
-                .only_where(|host| host.shows_context(PreToolUse)),
+            on(PreToolUse).running(WRAPPER).only_where(|host| !hears_only_after_tools(host)),
+            on(PostToolUse).running(WRAPPER).only_where(hears_only_after_tools),
         ],
         builtin::subagent_context::run,
     )
@@ -253,6 +258,10 @@ impl Hook {
         match self.role {
             Role::Rules => true,
             Role::Report => !reaches_model(self.triggers[0].event),
+            // Advice on a command that could not be rewritten.
+            Role::Context => {
+                self.triggers_in(host).any(|on| on.command.is_some() && !reaches_model(on.event))
+            }
             _ => false,
         }
     }
@@ -277,11 +286,8 @@ impl Hook {
             Role::Rules if !host.can.deny => "cannot block a tool",
             Role::Rules if !host.can.ask => "fewer events, and `ask` denies",
             Role::Rules if self.triggers_in(host).count() < self.triggers.len() => "fewer events",
-            Role::Context if has(SubagentStart) => {
+            Role::Context if has(SubagentStart) || has(PostToolUse) => {
                 "the lead model is told to pass on wrapper context"
-            }
-            Role::Context if has(PreToolUse) && !host.shows_context(PreToolUse) => {
-                "sub-agents only, not external models"
             }
             Role::Context if has(PostCompact) && !host.compaction_triggers.is_empty() => {
                 "not repeated after automatic compaction"

@@ -36,7 +36,8 @@ pub static CAVEMAN: Dialect = Dialect {
     project_variable: Some("CAVE_PROJECT_DIR"),
     session_variable: None,
     process_variable: None,
-    judges_alike: |_, _| Ok(false),
+    // The host has no permission rules.
+    judges_alike: |_, _| Ok(true),
     provider: |_| None,
     rewrite_key: "updatedInput",
     decide: |_, _| {},
