@@ -17,6 +17,11 @@ pub enum Call {
 /// What the model does, given the text of a request.
 pub type Step = Box<dyn FnOnce(&str) -> Option<Call> + Send>;
 
+/// A step that takes no notice of the request; `None` ends the model's turn.
+pub fn step(call: Option<Call>) -> Step {
+    Box::new(|_| call)
+}
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Asker {
     Lead,

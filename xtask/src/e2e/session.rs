@@ -1,6 +1,6 @@
 //! One conversation with a real client, turn by turn.
 
-use super::api::{Asker, Call, Request, Step};
+use super::api::{Asker, Call, Request, Step, step};
 use super::world::World;
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
@@ -46,8 +46,7 @@ impl<'a> Session<'a> {
 
     /// A turn in which the model makes `calls`, one after another.
     pub fn act(&mut self, calls: impl IntoIterator<Item = Call>) -> Result<Turn> {
-        let steps = calls.into_iter().map(|call| Box::new(|_: &str| Some(call)) as Step);
-        self.play("go ahead", steps.collect())
+        self.play("go ahead", calls.into_iter().map(Some).map(step).collect())
     }
 
     pub fn play(&mut self, prompt: &str, steps: Vec<Step>) -> Result<Turn> {

@@ -52,8 +52,10 @@ impl Client for Claude {
                 self.0.send(&declining(&event["request_id"]))?;
             } else if event["subtype"] == "hook_response" {
                 ensure!(event["outcome"] == "success", "a hook failed: {event}");
-            } else if event["type"] == "system" {
-                screen.shown += event["content"].as_str().unwrap_or_default();
+                // Without a screen, the client does not echo those of a session's start.
+                let reply: Value = serde_json::from_str(event["stdout"].as_str().unwrap_or(""))
+                    .unwrap_or_default();
+                screen.shown += reply["systemMessage"].as_str().unwrap_or_default();
             }
         }
     }

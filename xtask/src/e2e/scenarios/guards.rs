@@ -1,6 +1,6 @@
 //! The shipped guards, and the user's own rules.
 
-use crate::e2e::api::Call;
+use crate::e2e::api::{Call, step};
 use crate::e2e::session::Session;
 use crate::e2e::world::World;
 use anyhow::{Result, ensure};
@@ -36,20 +36,26 @@ pub fn formatting(world: &World) -> Result<()> {
 
 pub fn failing_test(world: &World) -> Result<()> {
     const FAILURE: &str = "test_totals: expected 3, got 4";
-    world.write("check.sh", format!("echo '{FAILURE}'; exit 1\n"))?;
+    world.write("check.sh", format!("echo run >> ~/runs; echo '{FAILURE}'; exit 1\n"))?;
     world.write(".ccg/config.toml", "[auto-test]\ncommand = \"sh check.sh\"\n")?;
-    world.git(&["add", "."])?;
-    world.git(&["commit", "--message=test: add a check"])?;
     world.install(&["--hooks", "auto-test"])?;
     world.ccg(&["trust", "--yes"])?;
+    let expect_runs = |expected| {
+        let runs = world.read(world.home.join("runs"))?.lines().count();
+        ensure!(runs == expected, "the tests ran {runs} times, not {expected}");
+        Ok(())
+    };
     let mut session = Session::open(world)?;
-    let turn = session.act([world.writing("totals.py", "TOTAL = 4\n")])?;
-    turn.sent.has_times(FAILURE, 1)?;
-    // The write, the stop, and the stop after the report.
-    ensure!(turn.rounds == 3, "the model was called {} times", turn.rounds);
-    let next = session.say("leave it for now")?;
-    ensure!(next.rounds == 1, "the failure was reported again, though nothing changed");
-    next.sent.has_times(FAILURE, 1)
+    let (stop, write) = (None, |path| Some(world.writing(path, "TOTAL = 4\n")));
+    // The model tries a fix that does not work, which must not start another round.
+    let turn = session.play("add totals", [write("a.py"), stop, write("b.py")].map(step).into())?;
+    turn.sent.has(FAILURE)?;
+    ensure!(turn.rounds == 4, "the model was called {} times", turn.rounds);
+    expect_runs(1)?;
+    session.say("leave it for now")?;
+    expect_runs(1)?;
+    session.act(write("c.py"))?;
+    expect_runs(2)
 }
 
 /// Rules with one that names the TypeScript files written under `src`.

@@ -27,7 +27,7 @@ const SCENARIOS: &[(&str, &[&Host], Play)] = &[
     ("tasks: hard-stop denies where it cannot ask", &[&CODEX, &GEMINI], tasks::hard_stop_denies),
     ("wrapper: stdin carries the context file", &[&CLAUDE], wrapper::stdin),
     ("wrapper: permissions are as without the hook", &[&CLAUDE], wrapper::permissions),
-    ("wrapper: the lead is told which file to pass", &[&CODEX], wrapper::advice),
+    ("wrapper: the lead is told which file to pass", &[&CODEX, &GEMINI], wrapper::advice),
     ("caucus: the block is in the next request", ALL, caucus::delivery),
     ("guards: a secret write and a bad commit are denied", ALL, guards::denials),
     ("guards: a file is reformatted", ALL, guards::formatting),
