@@ -33,11 +33,14 @@ fn run(args: &[String], input: Result<Vec<u8>>, env: &Env, places: &Places) -> R
     let is_worker = args.last().is_some_and(|last| last == rules::WORKER_FLAG);
     let (hook, host) = parse_arguments(&args[..args.len() - usize::from(is_worker)])?;
     assert!(env.fault("PANIC").is_none(), "a test asked for this");
-    let payload = match input.and_then(|bytes| parse_payload(&bytes)) {
+    let mut payload = match input.and_then(|bytes| parse_payload(&bytes)) {
         Ok(payload) => payload,
         Err(_) if !hook.needs_payload => Value::Null,
         Err(error) => return Err(error),
     };
+    if !(host.mend)(&mut payload, places)? {
+        return Ok(());
+    }
     let usual = hook.triggers[0].event;
     let Some(event) = host.decode(&payload, usual, env) else { return Ok(()) };
     let call = Call::new(hook, host, &event, env, places);

@@ -40,6 +40,7 @@ pub static CAVEMAN: Dialect = Dialect {
     judges_alike: |_, _| Ok(true),
     provider: |_| None,
     rewrite_key: "updatedInput",
+    mend: |_, _| Ok(true),
     decide: |_, _| {},
 };
 

@@ -67,6 +67,7 @@ pub static CLAUDE: Dialect = Dialect {
         )
     },
     rewrite_key: "updatedInput",
+    mend: |_, _| Ok(true),
     decide: wire::decide_by_permission,
 };
 

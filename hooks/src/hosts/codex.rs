@@ -42,6 +42,11 @@ pub static CODEX: Dialect = Dialect {
     judges_alike: |_, _| Ok(false),
     provider: |_| Some("openai"),
     rewrite_key: "updatedInput",
+    // A sub-agent's brief comes as a prompt of its parent's session. What is given once in a
+    // session would go to the sub-agent, and never reach the lead.
+    mend: |payload, _| {
+        Ok(payload["hook_event_name"] != "UserPromptSubmit" || payload["agent_id"].is_null())
+    },
     decide: wire::decide_by_permission,
 };
 

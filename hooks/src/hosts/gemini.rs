@@ -5,8 +5,11 @@ use super::{Abilities, Dialect, Tool};
 use crate::budget::{Budget, Unit};
 use crate::catalog::Tools;
 use crate::event::{Action, EventKind::*};
+use crate::ledger::Ledger;
 use crate::outcome::Verdict;
-use serde_json::json;
+use crate::places::Places;
+use anyhow::Result;
+use serde_json::{Value, json};
 
 pub static GEMINI: Dialect = Dialect {
     name: "gemini",
@@ -51,13 +54,37 @@ pub static GEMINI: Dialect = Dialect {
     judges_alike: |_, _| Ok(false),
     provider: |_| Some("google"),
     rewrite_key: "tool_input",
-    decide: |verdict, reply| {
-        if let Verdict::Deny(reason) | Verdict::Continue(reason) | Verdict::Refuse(reason) = verdict
-        {
+    mend,
+    decide: |verdict, reply| match verdict {
+        Verdict::Deny(reason) | Verdict::Refuse(reason) => {
             wire::decide_at_top("deny", reason, reply);
         }
+        Verdict::Continue(text) => wire::decide_at_top("deny", &format!("{GO_ON}{text}"), reply),
+        Verdict::Ask(_) | Verdict::Rewrite(_) => {}
     },
 };
+
+/// Opens the text of a continuation, which the host sends back as if the user had typed it.
+const GO_ON: &str = "[ccg: before you stop]\n";
+const CONTINUED: &str = "continued";
+
+/// The host forgets `stop_hook_active` once the model has used a tool, so a model that keeps
+/// trying would be sent back for ever. A ledger holds the flag until the user's next prompt.
+fn mend(payload: &mut Value, places: &Places) -> Result<bool> {
+    let session = text(payload, "session_id");
+    let continued = || Ledger::existing(places, session, CONTINUED);
+    match text(payload, "hook_event_name") {
+        "BeforeAgent" if text(payload, "prompt").starts_with(GO_ON) => {
+            Ledger::open(places, session, CONTINUED)?.add(CONTINUED)?;
+            return Ok(false);
+        }
+        "BeforeAgent" => continued()?.map_or(Ok(()), |mut flag| flag.clear())?,
+        "AfterAgent" if continued()?.is_some() => payload["stop_hook_active"] = true.into(),
+        "PreCompress" => return Ok(GEMINI.compaction_triggers.contains(&text(payload, "trigger"))),
+        _ => {}
+    }
+    Ok(true)
+}
 
 const INVOKE_AGENT: Tool = Tool {
     name: "invoke_agent",

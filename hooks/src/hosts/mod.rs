@@ -17,6 +17,7 @@ use crate::config::is_same_name;
 use crate::env::Env;
 use crate::event::{Action, EventKind};
 use crate::outcome::Verdict;
+use crate::places::Places;
 use anyhow::{Context, Result};
 use serde_json::Value;
 use std::path::Path;
@@ -47,6 +48,8 @@ pub struct Dialect {
     rewrite_key: &'static str,
     /// Whether the user's permission rules treat a rewritten command as they do the original.
     pub judges_alike: fn(&Call, &Rewrite) -> Result<bool>,
+    /// Puts right what the host misreports in a payload; false if the event did not take place.
+    pub mend: fn(&mut Value, &Places) -> Result<bool>,
     /// Puts a verdict other than a rewrite into a reply.
     decide: fn(&Verdict, &mut Value),
 }

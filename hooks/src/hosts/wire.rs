@@ -20,9 +20,6 @@ impl Dialect {
         let kind = payload["hook_event_name"]
             .as_str()
             .map_or(Some(assumed), |name| self.event_kind(name))?;
-        if self.is_false_alarm(kind, payload) {
-            return None;
-        }
         let cwd = normalize(&env.cwd.join(text(payload, "cwd")));
         let session_id = text(payload, "session_id");
         Some(Event {
@@ -78,20 +75,6 @@ impl Dialect {
             reply["systemMessage"] = notice.as_str().into();
         }
         (!reply.is_null()).then_some(reply)
-    }
-
-    /// Whether the event only bears the name of `kind`.
-    fn is_false_alarm(&self, kind: EventKind, payload: &Value) -> bool {
-        match kind {
-            // A sub-agent's brief, under its parent's session id: what is given once in a session
-            // would go to the sub-agent and never reach the lead.
-            EventKind::UserPromptSubmit => payload["agent_id"].is_string(),
-            EventKind::PostCompact => {
-                let real = self.compaction_triggers;
-                !real.is_empty() && !real.contains(&text(payload, "trigger"))
-            }
-            _ => false,
-        }
     }
 
     fn known_tool(&self, name: &str) -> Option<&Tool> {

@@ -38,7 +38,7 @@ impl Wrapper {
 
 fn expect_context_file(world: &World, text: &str) -> Result<()> {
     let (_, rest) = text.rsplit_once("ROLE_FILE: ").context("no context file was named")?;
-    let path = rest.split(['\n', '`']).next().unwrap_or_default();
+    let path = rest.split(['\n', '<']).next().unwrap_or_default();
     ensure!(world.read(path)?.contains(SPEC_TEXT), "{path} lacks the spec");
     Ok(())
 }
