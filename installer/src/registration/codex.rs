@@ -183,7 +183,7 @@ mod tests {
         let handlers = handler::all(&Document::parse(hooks.as_bytes(), false).unwrap());
         assert_eq!(
             trust_hash(&handlers[0]),
-            "sha256:e8cdba26eb79dccd000525e46e1906e48fa89501819b519edf43049fa81fa49b"
+            "sha256:e7cbf8c06a3bf2786265b07ac5e1259df4365cbef2043584ab0195ec2a23fd07"
         );
     }
 }
