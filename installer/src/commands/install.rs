@@ -150,10 +150,13 @@ pub fn target(app: &App, host: &Host, scope: Scope) -> Target {
 
 fn advise(app: &App, plan: &Plan, is_new: bool) {
     let say = |line: String| app.terminal.say(format!("  - {line}"));
-    say(format!(
-        "Hooks: {}",
-        if plan.hooks.is_empty() { "none".into() } else { plan.hooks.join(", ") }
-    ));
+    let hosts: Vec<_> = plan.receipt.targets.iter().flat_map(Target::host).collect();
+    let runs_somewhere = |name: &&str| {
+        let runs = |hook| hosts.iter().any(|host| !host.registrations(hook).is_empty());
+        catalog::find(name).map_or(true, runs)
+    };
+    let hooks: Vec<_> = plan.hooks.iter().map(String::as_str).filter(runs_somewhere).collect();
+    say(format!("Hooks: {}", if hooks.is_empty() { "none".into() } else { hooks.join(", ") }));
     let views = crate::survey::views(app, &plan.receipt.targets, &Disk::default());
     for Obstacle { finding, .. } in views.iter().flat_map(|view| view.obstacles(app)) {
         if !finding.remedy.as_ref().is_some_and(|remedy| is_new && plan.next_steps.contains(remedy))
