@@ -149,7 +149,7 @@ impl Scratch {
             ("subagent-context", _) if is_shell => {
                 ("codeagent-wrapper - <<'EOF'\nreview\nEOF", Some("ROLE_FILE"))
             }
-            ("subagent-context", _) => ("review", Some(MARK)),
+            ("subagent-context", PreToolUse | SubagentStart) => ("review", Some(MARK)),
             ("secret-scan", _) => (token.as_str(), Some(refusal)),
             ("commit-gate", _) => ("git commit -m 'did things'", Some(refusal)),
             ("hard-stop", _) => ("text", Some(refusal)),
