@@ -66,7 +66,10 @@ const APPLY_PATCH: Tool = Tool {
 fn edits_in<'a>(patch: &str, cwd: &Path) -> Vec<Edit<'a>> {
     let mut edits: Vec<Edit> = Vec::new();
     for line in patch.lines() {
-        let header = line.trim().strip_prefix("*** ").and_then(|header| header.split_once(": "));
+        // In a hunk, a line that starts with a space is context, whatever it looks like.
+        let in_hunk = edits.last().is_some_and(|edit| edit.old.is_some());
+        let bare = if in_hunk { line.trim_end() } else { line.trim() };
+        let header = bare.strip_prefix("*** ").and_then(|header| header.split_once(": "));
         match (header, edits.last_mut()) {
             (Some(("Add File" | "Delete File", path)), _) => edits.push(edit(cwd, path, None, "")),
             (Some(("Update File", path)), _) => edits.push(edit(cwd, path, Some(""), "")),
@@ -92,6 +95,7 @@ fn edits_in<'a>(patch: &str, cwd: &Path) -> Vec<Edit<'a>> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use proptest::prelude::*;
 
     #[test]
     fn a_patch_becomes_one_edit_for_each_file() {
@@ -107,5 +111,24 @@ mod tests {
                 (Path::new("/p/q/d"), Some("same\nold\n"), "same\nnew\n"),
             ]
         );
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded())]
+
+        #[test]
+        fn no_line_of_a_file_can_pass_for_a_header(
+            lines in prop::collection::vec((r"[ +-]", r"(\*\*\* |Add File: |@@|\+|é| ){0,4}"), 0..8)
+        ) {
+            let hunk: String = lines.iter().map(|(mark, text)| format!("{mark}{text}\n")).collect();
+            let patch = format!("*** Begin Patch\n*** Update File: a\n@@\n{hunk}*** End Patch\n");
+            let without = |gone| -> String {
+                lines.iter().filter(|(mark, _)| mark != gone).map(|(_, text)| format!("{text}\n")).collect()
+            };
+            let edits = edits_in(&patch, Path::new("/p"));
+            prop_assert_eq!(edits.len(), 1);
+            prop_assert_eq!(edits[0].old.as_deref().unwrap(), without("+"));
+            prop_assert_eq!(&*edits[0].new, without("-"));
+        }
     }
 }
