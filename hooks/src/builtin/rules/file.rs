@@ -14,6 +14,7 @@ use std::fmt;
 
 pub const VERSION: u32 = 1;
 pub const MAX_BYTES: usize = 256 << 10;
+pub const MAX_RULES: usize = 1000;
 const MAX_MISTAKES: usize = 100;
 
 /// The events that a rule can name.
@@ -120,7 +121,8 @@ impl RulesFile {
 
     /// Every mistake, in the order of the file. This compiles each pattern.
     pub fn mistakes(&self) -> Vec<Mistake> {
-        let mut patterns: Vec<_> = self.rules.iter().filter_map(|r| r.matcher.fault()).collect();
+        let groups = self.rules.chunk_by(|a, b| a.matcher == b.matcher);
+        let mut patterns: Vec<_> = groups.filter_map(|rules| rules[0].matcher.fault()).collect();
         patterns.dedup_by_key(|fault| fault.0);
         let mut faults: Vec<_> = self.faults.iter().chain(&patterns).collect();
         faults.sort_by_key(|fault| fault.0);
@@ -201,18 +203,25 @@ impl RulesFile {
             {
                 refuse_shipped_hook(&name.value, entry)?;
             }
-            self.rules.push(Rule::parse(event, Shape::Flat, Matcher::default(), entry)?);
-            return Ok(());
+            return self.add(Rule::parse(event, Shape::Flat, Matcher::default(), entry)?);
         };
         let matcher = entry.get("matcher").map(Matcher::parse).transpose()?.unwrap_or_default();
         let is_enabled = entry.get_boolean("enabled").is_none_or(|enabled| enabled.value);
         for handler in one_or_many(&handlers.value) {
             let parse = |handler| Rule::parse(event, Shape::Nested, matcher.clone(), handler);
             match object(handler).and_then(parse) {
-                Ok(rule) => self.rules.push(Rule { enabled: rule.enabled && is_enabled, ..rule }),
+                Ok(rule) => self.add(Rule { enabled: rule.enabled && is_enabled, ..rule })?,
                 Err(fault) => self.faults.push(fault),
             }
         }
+        Ok(())
+    }
+
+    fn add(&mut self, rule: Rule) -> Parsed<()> {
+        if self.rules.len() == MAX_RULES {
+            return Err(Fault(rule.offset, format!("a file holds at most {MAX_RULES} rules")));
+        }
+        self.rules.push(rule);
         Ok(())
     }
 }

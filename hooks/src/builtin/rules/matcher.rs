@@ -7,13 +7,16 @@ use jsonc_parser::ast::{ObjectProp, Value};
 use jsonc_parser::common::Ranged;
 use std::fmt;
 
+/// Each handler of a group holds a copy, and compiling a pattern costs more than its length.
+const MAX_BYTES: usize = 8 << 10;
+
 /// Every test must pass.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, PartialEq)]
 pub(super) struct Matcher {
     pub tests: Vec<Test>,
 }
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub(super) struct Test {
     pub subject: Subject,
     /// Any one is enough.
@@ -37,6 +40,9 @@ pub(super) enum Subject {
 
 impl Matcher {
     pub fn parse(field: &ObjectProp) -> Parsed<Self> {
+        if field.value.range().width() > MAX_BYTES {
+            return Err(must_be(field, &format!("at most {} KiB", MAX_BYTES >> 10)));
+        }
         let mut matcher = Self::default();
         match &field.value {
             Value::NullKeyword(_) => {}

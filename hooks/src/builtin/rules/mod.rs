@@ -14,7 +14,7 @@ mod reply;
 mod rule;
 mod watch;
 
-pub use file::{EVENTS, MAX_BYTES, Mistake, RulesFile, VERSION, event_named};
+pub use file::{EVENTS, MAX_BYTES, MAX_RULES, Mistake, RulesFile, VERSION, event_named};
 pub use permit::grants;
 pub use reply::Reply;
 pub use rule::Rule;
