@@ -41,7 +41,7 @@ pub fn one_line(text: &str, most: usize) -> String {
 pub fn position(text: &str, offset: usize) -> (usize, usize) {
     let before = &text[..text.floor_char_boundary(offset)];
     let line = before.rsplit('\n').next().unwrap_or_default();
-    (before.matches('\n').count() + 1, line.chars().count() + 1)
+    (memchr::memchr_iter(b'\n', before.as_bytes()).count() + 1, line.chars().count() + 1)
 }
 
 #[cfg(test)]

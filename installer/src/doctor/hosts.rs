@@ -6,6 +6,7 @@ use crate::registration::SettingsFile;
 use crate::settings::handler::{self, Handler, Owner};
 use crate::settings::view;
 use crate::survey::View;
+use std::collections::{HashMap, HashSet};
 
 pub fn check(app: &App, view: &View) -> Vec<Finding> {
     let mut findings: Vec<_> = view.unreadable.iter().map(Finding::failure).collect();
@@ -28,6 +29,7 @@ fn entries(app: &App, view: &View, file: &SettingsFile) -> Vec<Finding> {
         );
         findings.push(Finding::error(cause, "Mend that entry. `ccg-install hooks import FILE` moves a hook of this shape to your rules."));
     }
+    let flawed: HashSet<_> = flaws.iter().map(|flaw| &flaw.entry).collect();
     for handler in
         handler::all(&file.document).iter().filter(|handler| handler.owner == Owner::Other)
     {
@@ -38,7 +40,7 @@ fn entries(app: &App, view: &View, file: &SettingsFile) -> Vec<Finding> {
                 file.document.place(&handler.path())
             )
         };
-        if !handler.is_well_formed() && !flaws.iter().any(|flaw| flaw.entry == handler.value) {
+        if !handler.is_well_formed() && !flawed.contains(&handler.value) {
             let remedy =
                 format!("Nest it under \"hooks\", or run `ccg-install hooks import {path}`.");
             findings.push(Finding::warning(
@@ -72,8 +74,14 @@ fn duplicates(app: &App, view: &View) -> Vec<Finding> {
     let handlers = view.files.iter().flat_map(|file| {
         handler::all(&file.document).into_iter().map(move |handler| (file, handler))
     });
-    let handlers: Vec<_> =
+    let mut handlers: Vec<_> =
         handlers.filter(|(_, handler)| handler.index.is_some() && job(handler).is_some()).collect();
+    // A script that appends a handler on every run leaves thousands; two tell as much.
+    let mut copies = HashMap::new();
+    handlers.retain(|(file, Handler { event, group, value, .. })| {
+        let count = copies.entry((&file.path, event.clone(), group.clone(), value.clone()));
+        *count.and_modify(|count| *count += 1).or_insert(1) <= 2
+    });
     let mut findings = Vec::new();
     for (at, (file, first)) in handlers.iter().enumerate() {
         let is_twin = |second: &Handler| {

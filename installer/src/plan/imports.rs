@@ -4,7 +4,8 @@ use super::{Desired, Draft, Mode};
 use crate::disk::Content;
 use crate::settings::displaced::Displaced;
 use crate::settings::{Document, handler};
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
+use ccg_hooks::builtin::rules::{MAX_BYTES, MAX_RULES};
 use std::collections::BTreeSet;
 use std::path::Path;
 
@@ -12,9 +13,20 @@ const NEW_FILE: &[u8] = b"{\n  \"version\": 1\n}\n";
 
 pub fn add_rules(draft: &mut Draft, desired: &Desired) -> Result<()> {
     let imported = desired.import.as_ref().map(|import| &import.handlers[..]).unwrap_or_default();
+    ensure!(imported.len() <= MAX_RULES, "a rules file holds at most {MAX_RULES} rules");
     edit_each(draft, imported, |rules, moved| {
-        let is_there = handler::all(rules).iter().any(|rule| moved.is(rule));
-        if is_there { Ok(()) } else { handler::append_entry(rules, &moved.event, &moved.entry()) }
+        let present = handler::all(rules);
+        if present.iter().any(|rule| moved.is(rule)) {
+            return Ok(());
+        }
+        handler::append_entry(rules, &moved.event, &moved.entry())?;
+        // Past these the hooks would have left their settings and run nowhere.
+        ensure!(
+            present.len() < MAX_RULES && rules.to_bytes().len() <= MAX_BYTES,
+            "with these hooks it would be over the limit of {MAX_RULES} rules or {} KiB",
+            MAX_BYTES >> 10
+        );
+        Ok(())
     })
 }
 
@@ -22,7 +34,7 @@ pub fn add_rules(draft: &mut Draft, desired: &Desired) -> Result<()> {
 pub fn take_back(draft: &mut Draft, restored: &[Displaced]) -> Result<()> {
     edit_each(draft, restored, |rules, moved| {
         let rule = handler::all(rules).into_iter().find(|rule| moved.is(rule));
-        rule.map_or(Ok(()), |rule| handler::remove(rules, &rule))
+        rule.map_or(Ok(()), |rule| handler::remove(rules, &[&rule]))
     })
 }
 

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 use std::path::PathBuf;
 
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Displaced {
     pub event: String,
     /// The fields of the group it stood in; `None` if it was flat.
@@ -28,12 +28,13 @@ pub enum Restored {
 
 impl Displaced {
     pub fn of(handler: &Handler, moved_to: Option<PathBuf>) -> Self {
-        let group = handler.index.map(|_| handler.group.clone());
+        let group = handler.index.map(|_| Map::clone(&handler.group));
         Self { event: handler.event.clone(), group, handler: handler.value.clone(), moved_to }
     }
 
     pub fn is(&self, handler: &Handler) -> bool {
-        *self == Self::of(handler, self.moved_to.clone())
+        (&self.event, &self.handler) == (&handler.event, &handler.value)
+            && self.group.as_ref() == handler.index.map(|_| &*handler.group)
     }
 
     /// As an entry of its own in an event's list.

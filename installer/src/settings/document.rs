@@ -1,12 +1,13 @@
 //! A JSON file that is edited in place: every byte outside an edit stays as it was.
 
-use super::splice::{self, Container};
+use super::layout::Layout;
+use super::splice;
 use anyhow::{Context, Result, anyhow, bail};
 use ccg_hooks::{json, text};
-use jsonc_parser::common::Ranged;
-use jsonc_parser::{CollectOptions, ParseOptions, ParseResult, ast};
+use jsonc_parser::{CollectOptions, ParseOptions, ParseResult};
 use serde_json::Value;
-use std::ops::Range;
+use std::cmp::Reverse;
+use std::collections::HashMap;
 
 const BOM: &str = "\u{feff}";
 
@@ -21,6 +22,7 @@ pub enum Step<'a> {
 pub struct Document {
     text: String,
     value: Value,
+    layout: Layout,
     allows_comments: bool,
     has_bom: bool,
     /// It will be written back as UTF-8.
@@ -34,6 +36,7 @@ impl Document {
         let mut document = Self {
             text: text.into_owned(),
             value: Value::Null,
+            layout: Layout::default(),
             allows_comments,
             has_bom: bytes.starts_with(BOM.as_bytes()),
             was_utf16: encoding != encoding_rs::UTF_8,
@@ -42,7 +45,7 @@ impl Document {
             let at = document.text.find('\u{fffd}').unwrap_or(0);
             bail!("{}: this is not UTF-8 text", document.place_at(at));
         }
-        if document.with_tree(|tree| Ok(tree.value.is_none()))? {
+        if document.with_tree(|tree| tree.value.is_none())? {
             let gap =
                 if document.text.is_empty() || document.text.ends_with('\n') { "" } else { "\n" };
             document.text.extend([gap, "{}\n"]);
@@ -73,59 +76,56 @@ impl Document {
 
     /// "line 3, column 5"
     pub fn place(&self, path: &[Step]) -> String {
-        self.place_at(self.with_node(path, |node, _| Ok(node.start())).unwrap_or(0))
+        self.place_at(self.layout.node(path).map_or(0, |node| node.span.start))
     }
 
     /// Adds a last element to the array at `path`, or with a `key` a last member to the object.
     pub fn append(&mut self, path: &[Step], key: Option<&str>, value: &Value) -> Result<()> {
-        let container = self.with_node(path, container)?;
+        let container = self.layout.container(self.layout.node(path)?);
         splice::append(&mut self.text, &container, key, value)?;
         self.reread()
     }
 
     pub fn remove(&mut self, path: &[Step]) -> Result<()> {
-        let (last, parent) = path.split_last().context("cannot remove the root")?;
-        let (container, index) = self.with_node(parent, |node, commas| {
-            Ok((container(node, commas)?, child(node, *last)?.0))
-        })?;
-        splice::remove(&mut self.text, &container, index);
-        self.reread()
+        self.remove_all(&[path.to_vec()])
+    }
+
+    /// Takes out entries of which none holds another, for the cost of one parse.
+    pub fn remove_all(&mut self, paths: &[Vec<Step>]) -> Result<()> {
+        let (mut containers, mut doomed) = (HashMap::new(), Vec::new());
+        for path in paths {
+            let (last, parent) = path.split_last().context("cannot remove the root")?;
+            let parent = self.layout.node(parent)?;
+            let (id, index) = (parent.span.start, parent.index_of(*last)?);
+            let container = containers.entry(id).or_insert_with(|| self.layout.container(parent));
+            doomed.push((Reverse(container.items[index].start), id, index));
+        }
+        // From the end, so that every position still to be used stays true.
+        doomed.sort_unstable();
+        doomed.dedup();
+        for (_, id, index) in doomed {
+            containers.entry(id).and_modify(|within| splice::remove(&mut self.text, within, index));
+        }
+        if paths.is_empty() { Ok(()) } else { self.reread() }
     }
 
     /// Gives the object at `path` this member, replacing only its value if it is there.
     pub fn set(&mut self, path: &[Step], key: &str, value: &Value) -> Result<()> {
-        let old = self.with_node(path, |node, _| {
-            Ok(child(node, Step::Key(key)).ok().map(|(_, old)| span(old)))
-        })?;
-        let Some(old) = old else { return self.append(path, Some(key), value) };
-        self.text.replace_range(old, &value.to_string());
+        let Ok(old) = self.layout.node(&[path, &[Step::Key(key)]].concat()) else {
+            return self.append(path, Some(key), value);
+        };
+        self.text.replace_range(old.span.clone(), &value.to_string());
         self.reread()
     }
 
     fn reread(&mut self) -> Result<()> {
-        self.value = self.with_tree(|tree| Ok(tree.value.map(Value::from).unwrap_or_default()))?;
+        (self.layout, self.value) = self.with_tree(|tree| {
+            (Layout::of(&tree), tree.value.map(Value::from).unwrap_or_default())
+        })?;
         Ok(())
     }
 
-    fn with_node<T>(
-        &self,
-        path: &[Step],
-        read: impl FnOnce(&ast::Value, &[usize]) -> Result<T>,
-    ) -> Result<T> {
-        self.with_tree(|tree| {
-            let is_comma =
-                |token: &&jsonc_parser::tokens::TokenAndRange| token.token.as_str() == ",";
-            let commas: Vec<_> =
-                tree.tokens.iter().flatten().filter(is_comma).map(|t| t.range.start).collect();
-            let root = tree.value.as_ref().context("the document is empty")?;
-            let node = path
-                .iter()
-                .try_fold(root, |node, &step| child(node, step).map(|(_, node)| node))?;
-            read(node, &commas)
-        })
-    }
-
-    fn with_tree<T>(&self, read: impl FnOnce(ParseResult) -> Result<T>) -> Result<T> {
+    fn with_tree<T>(&self, read: impl FnOnce(ParseResult) -> T) -> Result<T> {
         let strict = ParseOptions {
             allow_comments: self.allows_comments,
             allow_loose_object_property_names: false,
@@ -141,7 +141,7 @@ impl Document {
         let collect = CollectOptions { tokens: true, ..Default::default() };
         let text = json::mend_surrogates(&self.text);
         match jsonc_parser::parse_to_ast(&text, &collect, &strict) {
-            Ok(tree) => read(tree),
+            Ok(tree) => Ok(read(tree)),
             Err(error) => bail!(
                 "{}: {}",
                 self.place_at(error.range().start),
@@ -154,41 +154,6 @@ impl Document {
         let (line, column) = text::position(&self.text, offset);
         format!("line {line}, column {column}")
     }
-}
-
-fn child<'n, 't>(node: &'n ast::Value<'t>, step: Step) -> Result<(usize, &'n ast::Value<'t>)> {
-    match (node, step) {
-        (ast::Value::Object(object), Step::Key(key)) => {
-            let mut members = object.properties.iter().enumerate();
-            members
-                .rfind(|(_, member)| member.name.as_str() == key)
-                .map(|(at, member)| (at, &member.value))
-        }
-        (ast::Value::Array(array), Step::Index(at)) => {
-            array.elements.get(at).map(|element| (at, element))
-        }
-        _ => None,
-    }
-    .context("no such entry")
-}
-
-fn container(node: &ast::Value, commas: &[usize]) -> Result<Container> {
-    let items: Vec<_> = match node {
-        ast::Value::Object(object) => object.properties.iter().map(span).collect(),
-        ast::Value::Array(array) => array.elements.iter().map(span).collect(),
-        _ => bail!("not a list or an object"),
-    };
-    let comma_after =
-        |pair: &[Range<usize>]| commas[commas.partition_point(|&at| at < pair[0].end)];
-    Ok(Container {
-        inside: node.start() + 1..node.end() - 1,
-        commas: items.windows(2).map(comma_after).collect(),
-        items,
-    })
-}
-
-fn span(node: &impl Ranged) -> Range<usize> {
-    node.start()..node.end()
 }
 
 #[cfg(test)]
@@ -215,7 +180,9 @@ mod tests {
         })]
 
         #[test]
-        fn edits_change_one_element_and_keep_every_comment(text in commented_array(), pick: prop::sample::Index) {
+        fn edits_change_only_their_elements_and_keep_every_comment(
+            text in commented_array(), pick: prop::sample::Index, other: prop::sample::Index
+        ) {
             let comments = |document: &Document| document.text.matches(['*', '/']).count();
             let mut document = Document::parse(text.as_bytes(), true).unwrap();
             let (mut expected, count) = (document.value["a"].as_array().unwrap().clone(), comments(&document));
@@ -225,7 +192,10 @@ mod tests {
 
             let index = pick.index(expected.len());
             expected.remove(index);
-            document.remove(&[Step::Key("a"), Step::Index(index)]).unwrap();
+            let also = (!expected.is_empty()).then(|| other.index(expected.len()));
+            let also = also.inspect(|&at| drop(expected.remove(at))).map(|at| at + usize::from(at >= index));
+            let paths: Vec<_> = [index].into_iter().chain(also).map(|at| vec![Step::Key("a"), Step::Index(at)]).collect();
+            document.remove_all(&paths).unwrap();
             prop_assert_eq!(&document.value["a"], &json!(expected));
             prop_assert_eq!(comments(&document), count);
         }

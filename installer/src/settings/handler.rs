@@ -4,6 +4,7 @@ use super::{Document, Step};
 use crate::registration::command;
 use anyhow::{Result, bail};
 use serde_json::Value;
+use std::rc::Rc;
 
 pub const HOOKS: Step = Step::Key("hooks");
 
@@ -18,7 +19,7 @@ pub struct Handler {
     /// `None` for a flat entry, which stands where a group should.
     pub index: Option<usize>,
     /// The group's own fields, such as its matcher.
-    pub group: serde_json::Map<String, Value>,
+    pub group: Rc<serde_json::Map<String, Value>>,
     pub value: Value,
     pub owner: Owner,
 }
@@ -53,22 +54,28 @@ pub fn all(document: &Document) -> Vec<Handler> {
                 continue;
             };
             let own_fields = fields.iter().filter(|(key, _)| *key != "hooks");
-            let group: serde_json::Map<_, _> =
-                own_fields.map(|(k, v)| (k.clone(), v.clone())).collect();
+            let group = Rc::new(own_fields.map(|(k, v)| (k.clone(), v.clone())).collect());
             for (index, value) in nested.iter().enumerate() {
-                add(Some(index), group.clone(), value);
+                add(Some(index), Rc::clone(&group), value);
             }
         }
     }
     handlers
 }
 
-/// Takes one handler out, and its group if that held nothing else. Later handlers move up.
-pub fn remove(document: &mut Document, handler: &Handler) -> Result<()> {
-    let siblings = &document.value()["hooks"][&handler.event][handler.group_index]["hooks"];
-    let is_alone = siblings.as_array().is_none_or(|siblings| siblings.len() == 1);
-    let path = handler.path();
-    document.remove(if is_alone { &path[..3] } else { &path })
+/// Takes handlers out, and each group that held nothing else. Later handlers move up.
+pub fn remove(document: &mut Document, handlers: &[&Handler]) -> Result<()> {
+    let mut paths = Vec::new();
+    for of_group in handlers.chunk_by(|a, b| a.event == b.event && a.group_index == b.group_index) {
+        let first = of_group[0];
+        let siblings = &document.value()["hooks"][&first.event][first.group_index]["hooks"];
+        if siblings.as_array().is_none_or(|siblings| siblings.len() == of_group.len()) {
+            paths.push(first.path()[..3].to_vec());
+        } else {
+            paths.extend(of_group.iter().map(|handler| handler.path()));
+        }
+    }
+    document.remove_all(&paths)
 }
 
 /// Adds an entry after those that `event` has, making the containers that it needs.

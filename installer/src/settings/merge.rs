@@ -6,7 +6,7 @@ use super::{Document, Step};
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 
 /// One handler that should be registered.
 pub struct Wanted {
@@ -70,13 +70,15 @@ pub fn merge(document: &mut Document, wanted: &[Wanted], footprint: &mut Footpri
     let present = handler::all(document);
     let places: Vec<_> =
         wanted.iter().map(|want| present.iter().position(|h| want.stands_at(h))).collect();
-    for (position, handler) in present.iter().enumerate().rev() {
+    let mut unwanted = Vec::new();
+    for (position, handler) in present.iter().enumerate() {
         if let Some(kept) = places.iter().position(|&place| place == Some(position)) {
             update(document, handler, &wanted[kept])?;
         } else if handler.our_hook().is_some() {
-            handler::remove(document, handler)?;
+            unwanted.push(handler);
         }
     }
+    handler::remove(document, &unwanted)?;
     for (want, _) in wanted.iter().zip(&places).filter(|(_, place)| place.is_none()) {
         footprint.made_hooks |= document.value().get("hooks").is_none();
         if document.value()["hooks"].get(&want.event).is_none() {
@@ -95,15 +97,12 @@ pub fn displace(
     footprint: &mut Footprint,
     pick: impl Fn(&Handler) -> Option<Displaced>,
 ) -> Result<()> {
-    let known = footprint.displaced.len();
-    for handler in handler::all(document).iter().rev() {
-        let Some(displaced) = pick(handler) else { continue };
-        handler::remove(document, handler)?;
-        if !footprint.displaced.contains(&displaced) {
-            footprint.displaced.insert(known, displaced);
-        }
-    }
-    Ok(())
+    let present = handler::all(document);
+    let (handlers, records): (Vec<_>, Vec<_>) =
+        present.iter().filter_map(|handler| Some((handler, pick(handler)?))).unzip();
+    let mut known: HashSet<_> = footprint.displaced.iter().cloned().collect();
+    footprint.displaced.extend(records.into_iter().filter(|record| known.insert(record.clone())));
+    handler::remove(document, &handlers)
 }
 
 fn update(document: &mut Document, handler: &Handler, want: &Wanted) -> Result<()> {

@@ -3,6 +3,7 @@
 pub mod displaced;
 mod document;
 pub mod handler;
+mod layout;
 pub mod merge;
 mod splice;
 pub mod view;

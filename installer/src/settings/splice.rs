@@ -55,13 +55,14 @@ pub fn append(
     Ok(())
 }
 
-pub fn remove(text: &mut String, container: &Container, index: usize) {
+/// `container` stays true for the items before this one.
+pub fn remove(text: &mut String, container: &mut Container, index: usize) {
     let Container { inside, items, commas } = container;
-    let item = &items[index];
+    let item = items[index].clone();
     if let Some(&comma) = commas.get(index) {
         let next = text.len() - text[comma + 1..].trim_start().len();
         text.replace_range(comma..next, "");
-        text.replace_range(item.clone(), "");
+        text.replace_range(item, "");
         return;
     }
     let start = text[..item.start].trim_end().len();
@@ -72,9 +73,12 @@ pub fn remove(text: &mut String, container: &Container, index: usize) {
     }
     // The line break before the item may be all that ends a comment.
     let keeps_a_break = after.trim_start_matches([' ', '\t']).starts_with(['\r', '\n']);
-    text.replace_range(if keeps_a_break { start } else { item.start }..item.end, "");
-    if let Some(&comma) = commas.last() {
+    let gone = if keeps_a_break { start } else { item.start }..item.end;
+    inside.end -= gone.len();
+    text.replace_range(gone, "");
+    if let Some(comma) = commas.pop() {
         text.remove(comma);
+        inside.end -= 1;
     }
 }
 

@@ -6,6 +6,7 @@ use crate::plan::{Diff, Draft, Mode};
 use crate::registration::Scope;
 use crate::settings::{Document, handler, view};
 use anyhow::{Result, ensure};
+use std::collections::HashSet;
 
 pub fn write(
     draft: &mut Draft,
@@ -40,15 +41,16 @@ pub fn diff(draft: &mut Draft, job: &Job, before: &Document, after: &Document) {
 }
 
 pub fn warn_of_shifts(draft: &mut Draft, job: &Job, before: &Document, after: &Document) {
+    if job.host.approval.is_none() {
+        return;
+    }
     let now = handler::all(after);
-    for was in handler::all(before)
-        .iter()
-        .filter(|was| job.host.approval.is_some() && was.our_hook().is_none())
-    {
-        let mut same =
-            now.iter().filter(|is| is.event == was.event && is.value == was.value).peekable();
-        if same.peek().is_some()
-            && same.all(|is| (is.group_index, is.index) != (was.group_index, was.index))
+    let present: HashSet<_> = now.iter().map(|is| (&is.event, &is.value)).collect();
+    let places: HashSet<_> =
+        now.iter().map(|is| (&is.event, &is.value, is.group_index, is.index)).collect();
+    for was in handler::all(before).iter().filter(|was| was.our_hook().is_none()) {
+        if present.contains(&(&was.event, &was.value))
+            && !places.contains(&(&was.event, &was.value, was.group_index, was.index))
         {
             let (program, title) = (view::program(&was.value), job.host.title());
             draft.note(format!("Your {} hook {program} moves up, so {title} will skip it until you trust it again.", was.event));

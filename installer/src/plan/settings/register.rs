@@ -10,6 +10,7 @@ use crate::settings::merge::{Wanted, displace, merge};
 use crate::settings::{Document, handler};
 use anyhow::{Result, bail};
 use serde_json::{Value, json};
+use std::collections::HashSet;
 
 pub fn register(draft: &mut Draft, job: Job, wanted: &[Wanted]) -> Result<()> {
     let Job { host, path, .. } = &job;
@@ -53,10 +54,8 @@ pub fn register(draft: &mut Draft, job: Job, wanted: &[Wanted]) -> Result<()> {
 
 /// Success would be a lie: the host would drop our hooks along with the user's deny rules.
 fn refuse_flaws(draft: &Draft, job: &Job, before: &Document, after: &Document) -> Result<()> {
-    let lasting = (job.host.flaws)(after);
-    let flaws = (job.host.flaws)(before)
-        .into_iter()
-        .filter(|flaw| lasting.iter().any(|other| other.entry == flaw.entry));
+    let lasting: HashSet<_> = (job.host.flaws)(after).into_iter().map(|flaw| flaw.entry).collect();
+    let flaws = (job.host.flaws)(before).into_iter().filter(|flaw| lasting.contains(&flaw.entry));
     let causes: Vec<_> = flaws.map(|flaw| format!("  {}: {}", flaw.place, flaw.cause)).collect();
     if !causes.is_empty() {
         let (title, path) = (job.host.title(), draft.show(&job.path));

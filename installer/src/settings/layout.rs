@@ -1,0 +1,79 @@
+//! Where each value of a document stands in its text, so that finding one needs no parse.
+
+use super::Step;
+use super::splice::Container;
+use anyhow::{Context, Result};
+use jsonc_parser::common::Ranged;
+use jsonc_parser::tokens::Token;
+use jsonc_parser::{ParseResult, ast};
+use std::ops::Range;
+
+#[derive(Clone, Default)]
+pub struct Layout {
+    root: Node,
+    commas: Vec<usize>,
+}
+
+#[derive(Clone, Default)]
+pub struct Node {
+    pub span: Range<usize>,
+    /// A member's key, and where that starts.
+    key: Option<(Box<str>, usize)>,
+    children: Vec<Node>,
+}
+
+impl Layout {
+    pub fn of(tree: &ParseResult) -> Self {
+        let commas = tree.tokens.iter().flatten().filter(|token| token.token == Token::Comma);
+        Self {
+            root: tree.value.as_ref().map(Node::of).unwrap_or_default(),
+            commas: commas.map(|comma| comma.range.start).collect(),
+        }
+    }
+
+    pub fn node(&self, path: &[Step]) -> Result<&Node> {
+        path.iter().try_fold(&self.root, |node, &step| Ok(&node.children[node.index_of(step)?]))
+    }
+
+    /// `node` must be a list or an object.
+    pub fn container(&self, node: &Node) -> Container {
+        let items: Vec<_> = node.children.iter().map(Node::with_key).collect();
+        let comma_after = |pair: &[Range<usize>]| {
+            self.commas[self.commas.partition_point(|&at| at < pair[0].end)]
+        };
+        Container {
+            inside: node.span.start + 1..node.span.end - 1,
+            commas: items.windows(2).map(comma_after).collect(),
+            items,
+        }
+    }
+}
+
+impl Node {
+    fn of(value: &ast::Value) -> Self {
+        let member = |member: &ast::ObjectProp| Self {
+            key: Some((member.name.as_str().into(), member.start())),
+            ..Self::of(&member.value)
+        };
+        let children = match value {
+            ast::Value::Object(object) => object.properties.iter().map(member).collect(),
+            ast::Value::Array(array) => array.elements.iter().map(Self::of).collect(),
+            _ => Vec::new(),
+        };
+        Self { span: value.start()..value.end(), key: None, children }
+    }
+
+    /// Of duplicate keys, the last.
+    pub fn index_of(&self, step: Step) -> Result<usize> {
+        let has_key = |child: &Self, key| child.key.as_ref().is_some_and(|(own, _)| &**own == key);
+        match step {
+            Step::Key(key) => self.children.iter().rposition(|child| has_key(child, key)),
+            Step::Index(at) => (at < self.children.len()).then_some(at),
+        }
+        .context("no such entry")
+    }
+
+    fn with_key(&self) -> Range<usize> {
+        self.key.as_ref().map_or(self.span.start, |&(_, start)| start)..self.span.end
+    }
+}
