@@ -24,8 +24,9 @@ pub fn push(call: &Call, text: &str) -> Result<()> {
 
 /// Adds what waits to `outcome`, newest first, and forgets it once that is delivered.
 pub fn attach(call: &Call, mut outcome: Outcome) -> Result<Outcome> {
-    let Some(mut waiting) = Ledger::existing(call.places, call.event.session_id, &subject(call))?
-    else {
+    let waiting = Ledger::existing(call.places, call.event.session_id, &subject(call))?;
+    // Another call may have delivered it all while this one waited for the lock.
+    let Some(mut waiting) = waiting.filter(|waiting| !waiting.entries().is_empty()) else {
         return Ok(outcome);
     };
     let texts: Vec<&str> =
