@@ -18,6 +18,8 @@ use std::time::{Duration, Instant};
 const MAX_BYTES: usize = 1 << 20;
 /// Each `&&` of a chain is one level too.
 const MAX_DEPTH: usize = 200;
+/// The grammar needs quadratic time and memory for a pipeline, in a step that no deadline stops.
+const MAX_PIPES: usize = 1000;
 const MAX_TIME: Duration = Duration::from_secs(2);
 
 /// Every simple command in `source`, in the order in which they start. This costs a parser, so
@@ -72,6 +74,7 @@ pub enum Unreadable {
     Syntax,
     TooLong,
     TooDeep,
+    TooManyPipes,
     TooSlow,
 }
 
@@ -99,6 +102,7 @@ impl std::fmt::Display for Unreadable {
             Self::Syntax => write!(f, "the command does not parse as Bash"),
             Self::TooLong => write!(f, "the command is over {} MiB", MAX_BYTES >> 20),
             Self::TooDeep => write!(f, "the command nests over {MAX_DEPTH} levels"),
+            Self::TooManyPipes => write!(f, "the command has over {MAX_PIPES} `|` signs"),
             Self::TooSlow => write!(f, "the command took over {} s to parse", MAX_TIME.as_secs()),
         }
     }

@@ -1,8 +1,8 @@
 //! Source to syntax tree. The grammar is shown each heredoc and here-string as a plain `<`
 //! redirect at the same offset, and no heredoc's body. Values are read from the real source.
 
-use super::Unreadable;
 use super::heredoc::Candidate;
+use super::{MAX_PIPES, Unreadable};
 use std::collections::BTreeSet;
 use std::ops::{ControlFlow, Range};
 use std::time::Instant;
@@ -129,6 +129,10 @@ fn parse_around(
     let starts = [0].into_iter().chain(heredocs.iter().map(|doc| doc.lines.end));
     let ends = heredocs.iter().map(|doc| doc.lines.start).chain([masked.len()]);
     let ranges: Vec<_> = starts.zip(ends).map(|(start, end)| included(start..end)).collect();
+    let shown = ranges.iter().flat_map(|range| masked.get(range.start_byte..range.end_byte));
+    if shown.flat_map(|part| memchr::memchr_iter(b'|', part)).count() > MAX_PIPES {
+        return Err(Unreadable::TooManyPipes);
+    }
     parser.set_included_ranges(&ranges).map_err(|_| Unreadable::Syntax)?;
     let mut in_time = |_: &ParseState| {
         if Instant::now() > deadline { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }

@@ -16,6 +16,8 @@ use std::time::SystemTime;
 
 const PROGRAM: &str = "codeagent-wrapper";
 const KEEP_DAYS: u32 = 7;
+/// Each call holds a copy of its prompt, and many can share one.
+const MAX_CALLS: usize = 100;
 
 pub fn run(call: &Call, source: &str) -> Result<Outcome> {
     let choice = source.contains(PROGRAM).then(|| Choice::of_call(call)).flatten();
@@ -71,11 +73,15 @@ fn assignments(source: &str) -> (Vec<&str>, Vec<Assignment>) {
         if let [first, .., last] = &command.words[..]
             && command.program == PROGRAM
         {
+            if calls.len() == MAX_CALLS {
+                return (Vec::new(), vec![unseen()]);
+            }
             calls.push(&source[first.range.start..last.range.end]);
             assignments.extend(Assignment::all_in(command, source));
-        } else if command.program.is_empty() && is_in_variable() {
-            assignments.push(unseen());
         }
+    }
+    if commands.iter().any(|command| command.program.is_empty()) && is_in_variable() {
+        assignments.push(unseen());
     }
     (calls, assignments)
 }
