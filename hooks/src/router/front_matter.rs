@@ -87,13 +87,17 @@ fn list_after(key: &str, line: &str, current: Option<List>) -> Option<Option<Lis
     }
 }
 
-/// `run` without comments, and with plain commas for Chinese ones.
+/// `run` without comments, with whole accented letters, and with plain commas for Chinese ones.
 fn tidy(run: &str) -> Cow<'_, str> {
+    let run = super::passage::composed(run);
     // Those commas begin with bytes that no Han character has.
     if memchr3(b'#', 0xEF, 0xE3, run.as_bytes()).is_none() {
-        return Cow::Borrowed(run);
+        return run;
     }
-    let code = |line| format!(" {line}").split(" #").next().unwrap_or_default().to_owned();
+    let code = |line: &str| {
+        let line = format!(" {line}").replace('\t', " ");
+        line.split(" #").next().unwrap_or_default().to_owned()
+    };
     Cow::Owned(
         run.lines().map(code).collect::<Vec<_>>().join("\n").replace(['，', '、', '；'], ","),
     )

@@ -1,6 +1,8 @@
 //! Text in one spelling, indexed by how its words begin.
 
 use super::chinese;
+use std::borrow::Cow;
+use unicode_normalization::UnicodeNormalization;
 
 const BUCKETS: usize = 4096;
 /// Inflection leaves this many letters of any word alone.
@@ -21,6 +23,7 @@ pub struct Passage {
 
 impl Passage {
     pub fn new(text: &str) -> Self {
+        let text = &*composed(text);
         let (chars, names) = (Vec::with_capacity(text.len()), Vec::new());
         let (buckets, links) = (vec![0; BUCKETS], vec![(0, 0)]);
         let mut passage = Self { chars, is_ascii: text.is_ascii(), names, buckets, links };
@@ -122,6 +125,15 @@ fn extend(key: u32, c: char) -> u32 {
 
 fn bucket(key: u32) -> usize {
     (key >> (u32::BITS - BUCKETS.ilog2())) as usize
+}
+
+/// `text` with each accent joined to its letter, as macOS does not always store it.
+pub fn composed(text: &str) -> Cow<'_, str> {
+    // The first bytes of the combining accents, and of Hangul's parts.
+    match memchr::memchr3(0xCC, 0xCD, 0xE1, text.as_bytes()) {
+        Some(_) => Cow::Owned(text.nfc().collect()),
+        None => Cow::Borrowed(text),
+    }
 }
 
 /// One form for a character's cases, widths and scripts.

@@ -23,6 +23,7 @@ fn lists_may_be_written_in_any_usual_way() {
         "Triggers: [Zebra, 斑馬]",
         "keywords: [\"zebra\", '斑马'] # okapi",
         "name: okapi\ndescription: >\n  okapi\ntriggers:\n  - zebra\n  # okapi\n  - \"斑马\"\ntags: okapi",
+        "strong: 斑马, zebra\t# no, okapi",
         "keywords:\n- zebra\n- 斑马",
         "triggers:\n  en: [zebra]\n  zh:\n    - 斑马",
         "strong：“zebra”，ｘ１、斑马",
@@ -38,6 +39,15 @@ fn lists_may_be_written_in_any_usual_way() {
                 "{triggers}"
             );
         }
+    }
+}
+
+#[test]
+fn an_accent_matches_however_it_is_stored() {
+    let (sandbox, forms) = (Sandbox::new(), ["caf\u{e9} menu", "cafe\u{301} menu"]);
+    for trigger in forms {
+        write_topic(&sandbox, "food", &format!("strong: {trigger}"), "Coffee.");
+        forms.iter().for_each(|prompt| assert_brings(&sandbox, prompt, &["food"]));
     }
 }
 
