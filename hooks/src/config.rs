@@ -6,9 +6,22 @@ use crate::{files, text};
 use anyhow::{Context, Result, anyhow, ensure};
 use serde::Deserialize;
 use std::collections::BTreeMap;
+use toml_edit::{Document, TableLike};
 
 pub const VERSION: i64 = 1;
 pub const MAX_BYTES: usize = 256 << 10;
+
+/// The keys of [`Config`], each with the keys of its table.
+const KEYS: [(&str, &[&str]); 8] = [
+    ("version", &[]),
+    ("hosts", &[]),
+    ("hooks", &[]),
+    ("context", &["allow-folders"]),
+    ("caucus", &["channel", "url"]),
+    ("commit-gate", &["types"]),
+    ("secret-scan", &["allow-paths"]),
+    ("auto-test", &["command"]),
+];
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "kebab-case")]
@@ -71,8 +84,15 @@ impl Config {
     }
 
     pub fn parse(source: &str) -> Result<Self> {
+        let read = || {
+            let document = Document::parse(source)?;
+            match respelled(&document) {
+                Some(plain) => toml_edit::de::from_str(&plain),
+                None => Self::deserialize(toml_edit::de::Deserializer::from(document)),
+            }
+        };
         // The parser's own report quotes the line, which can hold a token.
-        let config: Self = toml_edit::de::from_str(source).map_err(|error| {
+        let config: Self = read().map_err(|error| {
             let (line, column) = text::position(source, error.span().map_or(0, |span| span.start));
             let message = error.message().trim();
             let cause = message.rfind("expected").map_or(message, |at| &message[at..]);
@@ -86,6 +106,30 @@ impl Config {
     pub fn switch(&self, hook: &str) -> Option<bool> {
         self.hooks.iter().find(|(name, _)| is_same_name(name, hook)).map(|(_, &on)| on)
     }
+}
+
+/// The text with each of our keys in its plain spelling, if some are not. No offset changes.
+pub fn respelled(document: &Document<&str>) -> Option<String> {
+    let mut plain = None;
+    let mut respell = |table: &dyn TableLike, written: &str, name: &str| {
+        let span = table.key(written).and_then(|key| key.span()).filter(|_| written != name);
+        if let Some(span) = span.filter(|span| document.raw()[span.clone()] == *written) {
+            plain.get_or_insert_with(|| document.raw().to_owned()).replace_range(span, name);
+        }
+    };
+    for (written, item) in document.iter() {
+        let Some((name, keys)) = KEYS.iter().find(|(name, _)| is_same_name(written, name)) else {
+            continue;
+        };
+        respell(document.as_table(), written, name);
+        let Some(table) = item.as_table_like() else { continue };
+        for (written, _) in table.iter() {
+            if let Some(name) = keys.iter().find(|name| is_same_name(written, name)) {
+                respell(table, written, name);
+            }
+        }
+    }
+    plain
 }
 
 /// People write `Secret_Scan` too.

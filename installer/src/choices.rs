@@ -3,10 +3,10 @@
 use crate::disk::Disk;
 use crate::generation::Manifest;
 use crate::registration::{self, DEFAULT_HOST};
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use ccg_hooks::config::{self, Config, is_same_name};
 use ccg_hooks::places::Places;
-use toml_edit::{DocumentMut, Item, TableLike, Value};
+use toml_edit::{Document, DocumentMut, Item, TableLike, Value};
 
 const HEADER: &str = "# Your choices for ccg-install. Your comments and other keys are kept.\n";
 
@@ -24,8 +24,12 @@ impl Choices {
             Some(bytes) => ccg_hooks::text::decode(&bytes).into_owned(),
             None => format!("{HEADER}version = {}\n", config::VERSION),
         };
-        let config = Config::parse(&text)
-            .with_context(|| format!("mend {} and try again", places.show(&path)))?;
+        let mend = || format!("mend {} and try again", places.show(&path));
+        let limit = config::MAX_BYTES;
+        ensure!(text.len() <= limit, "{}: it is over the limit of {} KiB", mend(), limit >> 10);
+        let config = Config::parse(&text).with_context(mend)?;
+        // Otherwise an edit would add `[hooks]` beside `[Hooks]`.
+        let text = config::respelled(&Document::parse(&*text)?).unwrap_or(text);
         Ok(Self { config, text, is_changed: false })
     }
 

@@ -149,3 +149,18 @@ fn profiles_that_share_their_files_through_links_are_written_once() {
     sandbox.cli(&["uninstall", "--yes", "--purge"]).ok();
     assert_eq!(snapshot(&sandbox.home), before);
 }
+
+#[test]
+fn keys_are_read_in_any_case_and_with_underscores() {
+    let sandbox = Sandbox::new();
+    let config = sandbox.config_dir().join("config.toml");
+    write(&config, "[Hooks]\nCommit_Gate = true\n\n[COMMIT_GATE]\nTypes = [\"wip\"] # mine\n");
+    let commit = serde_json::json!({
+        "tool_name": "Bash", "tool_input": { "command": "git commit -m 'feat: x'" }
+    });
+    assert_has(sandbox.hook("commit-gate", "PreToolUse", commit).reason(), "The types are: wip.");
+    sandbox.cli(&["install", "--yes"]).ok();
+    assert_has(&read(sandbox.settings()), "commit-gate");
+    sandbox.cli(&["hooks", "disable", "commit-gate"]).ok();
+    assert_has(&read(&config), "[hooks]\nCommit_Gate = false\n");
+}
