@@ -9,5 +9,6 @@ mod lifecycle;
 mod release;
 mod router;
 mod rules;
+mod stress;
 mod support;
 mod tasks;
