@@ -96,12 +96,15 @@ impl Reader {
         }
         let [symptoms, hints] = DESCRIBING;
         self.add_present(document, symptoms, &mut terms);
-        // Hints are ordinary words: they tell where a trouble is, but not that there is one.
         if terms.is_empty() {
             return None;
         }
         self.add_present(document, hints, &mut terms);
-        self.score(document, &terms).filter(|evidence| evidence.has(|weight| weight > Weight::Hint))
+        // Symptoms say that there is trouble and hints say where; neither does without the other.
+        self.score(document, &terms).filter(|evidence| {
+            evidence.has(|weight| weight != Weight::Hint)
+                && evidence.has(|weight| weight != Weight::Symptom)
+        })
     }
 
     fn add_present<'a>(
