@@ -16,13 +16,30 @@ fn output() -> PathBuf {
     workspace::target_dir().join("cross")
 }
 
-/// All in one run of cargo, because optimising a whole program keeps only one core busy.
+/// Large libraries that wait for the network or a person, or that a hook seldom reaches.
+const COLD_LIBRARIES: &str = "aho-corasick clap_builder clap_complete console h2 http hyper \
+    hyper-util idna ignore indicatif regex-automata regex-syntax reqwest rustls rustls-webpki \
+    self_update tar tokio ureq ureq-proto url zip";
+
+/// The installer links every hook too. It is optimised for size, and the hook for speed.
 pub fn build(tree: &Path, targets: &[Target]) -> Result<()> {
+    for (program, own) in [("ccg-install", "ccg-hooks ccg-install"), ("ccg-hook", "")] {
+        let mut build = zigbuild(targets)?;
+        for package in COLD_LIBRARIES.split(' ').chain(own.split_whitespace()) {
+            build.arg(format!("--config=profile.release.package.{package}.opt-level='z'"));
+        }
+        workspace::run(build.args(["--bin", program]).current_dir(tree))?;
+    }
+    Ok(())
+}
+
+/// All targets in one run of cargo, because optimising a whole program keeps only one core busy.
+fn zigbuild(targets: &[Target]) -> Result<Command> {
     ensure!(cfg!(unix), "releases are built on Linux or macOS");
     let zig = tools::zig()?;
     let mut build = Command::new(zig.join("cargo-zigbuild"));
     build.args(["zigbuild", "--release", "--locked", "--package=ccg-install"]);
-    build.arg("--target-dir").arg(output()).current_dir(tree);
+    build.arg("--target-dir").arg(output());
     build.env("PATH", std::env::join_paths([zig].into_iter().chain(tools::search_path()))?);
     for cache in ["CARGO_ZIGBUILD_CACHE_DIR", "ZIG_GLOBAL_CACHE_DIR", "ZIG_LOCAL_CACHE_DIR"] {
         build.env(cache, tools::folder().join("cache"));
@@ -48,7 +65,8 @@ pub fn build(tree: &Path, targets: &[Target]) -> Result<()> {
         build.args(["--target", triple, "--config", &format!("target.{triple}.rustflags={flags}")]);
     }
     // Either would take the place of those flags.
-    workspace::run(build.env_remove("RUSTFLAGS").env_remove("CARGO_ENCODED_RUSTFLAGS"))
+    build.env_remove("RUSTFLAGS").env_remove("CARGO_ENCODED_RUSTFLAGS");
+    Ok(build)
 }
 
 fn link_flags(triple: &str, builds_std: bool) -> Vec<String> {
