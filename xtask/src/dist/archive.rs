@@ -1,8 +1,9 @@
 //! Archives whose bytes depend on nothing but the files in them: no time, owner or umask.
 
 use anyhow::Result;
-use flate2::{Compression, write::GzEncoder};
-use std::io::{Cursor, Write};
+use flate2::{Compression, read::GzEncoder};
+use std::io::{Cursor, Read, Write};
+use std::num::NonZero;
 
 /// 1980-01-01, the earliest time that a zip file can hold.
 pub const EPOCH: u64 = 315_532_800;
@@ -13,8 +14,15 @@ pub struct Entry {
     pub bytes: Vec<u8>,
 }
 
-pub fn tar_gz(entries: &[Entry]) -> Result<Vec<u8>> {
-    let mut tar = tar::Builder::new(GzEncoder::new(Vec::new(), Compression::best()));
+#[derive(Clone, Copy)]
+pub enum Effort {
+    Usual,
+    /// zopfli: a little smaller, and many times slower.
+    Utmost,
+}
+
+pub fn tar_gz(entries: &[Entry], effort: Effort) -> Result<Vec<u8>> {
+    let mut tar = tar::Builder::new(Vec::new());
     for entry in entries {
         let mut header = tar::Header::new_ustar();
         header.set_size(entry.bytes.len() as u64);
@@ -24,15 +32,30 @@ pub fn tar_gz(entries: &[Entry]) -> Result<Vec<u8>> {
         header.set_gid(0);
         tar.append_data(&mut header, &entry.name, &entry.bytes[..])?;
     }
-    Ok(tar.into_inner()?.finish()?)
+    let (tar, mut packed) = (tar.into_inner()?, Vec::new());
+    match effort {
+        Effort::Usual => {
+            drop(GzEncoder::new(&tar[..], Compression::best()).read_to_end(&mut packed)?)
+        }
+        Effort::Utmost => {
+            let options =
+                zopfli::Options { iteration_count: NonZero::<u64>::MIN, ..Default::default() };
+            zopfli::compress(options, zopfli::Format::Gzip, &tar[..], &mut packed)?;
+        }
+    }
+    Ok(packed)
 }
 
-pub fn zip(entries: &[Entry]) -> Result<Vec<u8>> {
+pub fn zip(entries: &[Entry], effort: Effort) -> Result<Vec<u8>> {
+    let level = match effort {
+        Effort::Usual => 9,
+        Effort::Utmost => 10,
+    };
     let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
     for entry in entries {
         let options = zip::write::SimpleFileOptions::default()
             .compression_method(zip::CompressionMethod::Deflated)
-            .compression_level(Some(9))
+            .compression_level(Some(level))
             .last_modified_time(zip::DateTime::default())
             .unix_permissions(entry.mode);
         zip.start_file(&entry.name, options)?;

@@ -17,9 +17,9 @@ fn output() -> PathBuf {
 }
 
 /// Large libraries that wait for the network or a person, or that a hook seldom reaches.
-const COLD_LIBRARIES: &str = "aho-corasick clap_builder clap_complete console h2 http hyper \
+const COLD_LIBRARIES: &str = "aho-corasick clap_builder clap_complete console globset h2 http hyper \
     hyper-util idna ignore indicatif regex-automata regex-syntax reqwest rustls rustls-webpki \
-    self_update tar tokio ureq ureq-proto url zip";
+    self_update similar tar tokio ureq ureq-proto url zip";
 
 /// The installer links every hook too. It is optimised for size, and the hook for speed.
 pub fn build(tree: &Path, targets: &[Target]) -> Result<()> {
@@ -60,7 +60,7 @@ fn zigbuild(targets: &[Target]) -> Result<Command> {
         build.env("__CARGO_TESTS_ONLY_SRC_ROOT", source);
     }
     for Target { triple, .. } in targets {
-        let flags = [anonymous_paths(sysroot), link_flags(triple, lacking.is_some())].concat();
+        let flags = [anonymous_paths(sysroot), target_flags(triple, lacking.is_some())].concat();
         let flags = toml_edit::Array::from_iter(flags);
         build.args(["--target", triple, "--config", &format!("target.{triple}.rustflags={flags}")]);
     }
@@ -69,14 +69,17 @@ fn zigbuild(targets: &[Target]) -> Result<Command> {
     Ok(build)
 }
 
-fn link_flags(triple: &str, builds_std: bool) -> Vec<String> {
+fn target_flags(triple: &str, builds_std: bool) -> Vec<String> {
+    // A panic aborts, so these tables only take room. Windows insists on them.
+    const NO_UNWINDING: &str = "-Cforce-unwind-tables=no";
     if triple.ends_with("musl") {
         // musl's start-up files come with rustup's target; without it, zig supplies them.
         let start_up = builds_std.then_some("-Clink-self-contained=no");
-        start_up.into_iter().chain(STATIC_FLAGS).map(String::from).collect()
+        start_up.into_iter().chain(STATIC_FLAGS).chain([NO_UNWINDING]).map(String::from).collect()
     } else if triple.ends_with("darwin") {
         // Link-only lists of the system functions that check certificates.
-        vec![format!("-Lframework={}", workspace::root().join("xtask/frameworks").display())]
+        let frameworks = workspace::root().join("xtask/frameworks");
+        vec![format!("-Lframework={}", frameworks.display()), NO_UNWINDING.into()]
     } else {
         Vec::new()
     }

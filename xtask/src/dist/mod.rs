@@ -1,6 +1,6 @@
 //! `cargo xtask dist`: stamp a copy of the tree, cross-compile it, and fill a release folder.
 
-mod archive;
+pub mod archive;
 mod cross;
 pub mod folder;
 pub mod publish;
@@ -10,6 +10,7 @@ pub mod tools;
 
 use crate::workspace;
 use anyhow::{Context, Result, ensure};
+use archive::Effort;
 use folder::Folder;
 use minisign::{PublicKey, SecretKey, SecretKeyBox};
 use stamp::{Origin, Stamp};
@@ -67,7 +68,11 @@ pub fn output() -> PathBuf {
 pub fn cross_compile(stamp: &Stamp, targets: &[Target], folder: &Folder) -> Result<()> {
     cross::build(&stamp.copy_of_workspace()?, targets)?;
     for target in targets {
-        let size = folder.add(target.triple, &cross::binaries(target.triple))?;
+        let add = |effort| folder.add(target.triple, &cross::binaries(target.triple), effort);
+        let size = match add(Effort::Usual)? {
+            MAX_ARCHIVE_BYTES.. => add(Effort::Utmost)?,
+            size => size,
+        };
         println!("{}: {size} bytes", target.triple);
         ensure!(size < MAX_ARCHIVE_BYTES, "an archive must stay under {MAX_ARCHIVE_BYTES} bytes");
     }

@@ -2,6 +2,7 @@
 
 use super::home::{Home, fails, succeeds};
 use super::site::Site;
+use crate::dist::archive::Effort;
 use crate::dist::{folder, targets, tools};
 use anyhow::{Result, ensure};
 use std::path::Path;
@@ -19,7 +20,7 @@ pub fn run(site: &Site) -> Result<()> {
     for name in targets::programs(triple) {
         fs_err::write(home.root.path().join(name), STAND_IN)?;
     }
-    latest.add(triple, home.root.path())?;
+    latest.add(triple, home.root.path(), Effort::Usual)?;
     fails(&mut install("--yes"), "SHA-256")?;
     latest.index()?;
     succeeds(&mut install("--yes --host 'a b'"), "<--yes><--host><a b>")?;
