@@ -10,6 +10,8 @@ use std::time::{Duration, Instant};
 
 /// Of a longer stream, the first and the last half of this are kept.
 pub const MAX_OUTPUT_BYTES: usize = 4 << 20;
+/// This much can be written without waiting for the reader.
+const SMALLEST_PIPE_BYTES: usize = 4 << 10;
 /// How long a process gets to clean up after a timeout, and a pipe to close after an exit.
 const GRACE: Duration = Duration::from_millis(200);
 
@@ -86,8 +88,13 @@ fn supervise(
     // It holds the pipes' other ends, which would never close.
     drop(command);
     if let Some(mut stdin) = child.stdin.take().filter(|_| !input.is_empty()) {
-        let input = input.to_vec();
-        thread::spawn(move || stdin.write_all(&input));
+        if input.len() <= SMALLEST_PIPE_BYTES {
+            // A program need not read its input.
+            let _ = stdin.write_all(input);
+        } else {
+            let input = input.to_vec();
+            thread::spawn(move || stdin.write_all(&input));
+        }
     }
     let (reading, all_read) = mpsc::channel();
     let stdout = Capture::start(stdout, reading.clone());

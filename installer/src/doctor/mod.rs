@@ -37,8 +37,11 @@ pub fn examine(app: &App) -> Vec<Finding> {
     };
     let mut views = survey::views(app, &receipt.targets, &disk);
     if receipt.generation.is_some() {
-        findings.extend(installation::check(app, &receipt, &disk));
-        findings.extend(probe::run_all(app, &receipt.targets, &disk));
+        std::thread::scope(|scope| {
+            let probes = scope.spawn(|| probe::run_all(app, &receipt.targets, &Disk::default()));
+            findings.extend(installation::check(app, &receipt, &disk));
+            findings.extend(probes.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+        });
     } else {
         // What keeps an install from succeeding is worth knowing too.
         views = survey::views_of_present_hosts(app, &disk);

@@ -9,8 +9,8 @@ use crate::receipt::Target;
 use crate::registration::Host;
 use crate::settings::handler::{self, Handler};
 use anyhow::{Context, Result};
-use ccg_hooks::catalog::{self, Tools};
-use ccg_hooks::event::EventKind::{self, *};
+use ccg_hooks::catalog::Tools;
+use ccg_hooks::event::EventKind::*;
 use ccg_hooks::{process, text};
 use serde_json::{Value, json};
 use std::path::PathBuf;
@@ -26,18 +26,10 @@ pub fn run_all(app: &App, targets: &[Target], disk: &Disk) -> Vec<Finding> {
         // A file that cannot be read is reported by another check.
         let bytes = disk.bytes(&target.settings).ok().flatten().unwrap_or_default();
         let Ok(document) = parse_settings(app, host, &target.settings, &bytes) else { continue };
-        let mut ours: Vec<_> =
+        let ours: Vec<_> =
             handler::all(&document).into_iter().filter(|h| h.our_hook().is_some()).collect();
-        // In the order of a turn, since some hooks act on what they saw earlier in it.
-        ours.sort_by_key(|handler| {
-            [Some(UserPromptSubmit), Some(PreToolUse)]
-                .iter()
-                .position(|&kind| kind == host.dialect.event_kind(&handler.event))
-                .unwrap_or(2)
-        });
         match Scratch::new() {
-            Ok(scratch) => findings
-                .extend(ours.iter().map(|handler| scratch.probe(app, host, target, handler))),
+            Ok(scratch) => findings.extend(scratch.probe_each(app, host, target, &ours)),
             Err(error) => findings.push(Finding::error(
                 format!("{error:#}"),
                 "Check that the temporary folder has room.",
@@ -45,6 +37,13 @@ pub fn run_all(app: &App, targets: &[Target], disk: &Disk) -> Vec<Finding> {
         }
     }
     findings
+}
+
+struct Trial<'a> {
+    handler: &'a Handler,
+    payload: Value,
+    /// Text that the reply must hold, if the hook has to answer.
+    expected: Option<&'static str>,
 }
 
 /// A project, config and state that give every hook something to do.
@@ -77,14 +76,35 @@ impl Scratch {
         self.folder.path().join(name)
     }
 
-    fn probe(&self, app: &App, host: &Host, target: &Target, handler: &Handler) -> Finding {
+    /// One command serves many events: it runs at each where it must answer, or else once.
+    fn probe_each(
+        &self,
+        app: &App,
+        host: &Host,
+        target: &Target,
+        handlers: &[Handler],
+    ) -> Vec<Finding> {
+        let trials: Vec<_> =
+            handlers.iter().filter_map(|handler| self.trial(host, handler)).collect();
+        let adds_nothing = |at: usize, trial: &Trial| {
+            let is_same = |other: &Trial| {
+                ["command", "args"]
+                    .iter()
+                    .all(|key| other.handler.value[key] == trial.handler.value[key])
+            };
+            let mut others = trials.iter().enumerate().filter(|(_, other)| is_same(other));
+            trial.expected.is_none()
+                && others.any(|(earlier, other)| earlier < at || other.expected.is_some())
+        };
+        let needed = trials.iter().enumerate().filter(|(at, trial)| !adds_nothing(*at, trial));
+        needed.map(|(_, trial)| self.probe(app, host, target, trial)).collect()
+    }
+
+    fn probe(&self, app: &App, host: &Host, target: &Target, trial: &Trial) -> Finding {
+        let &Trial { handler, ref payload, expected } = trial;
         let hook = handler.our_hook().unwrap_or_default();
         let matcher = handler.matcher().map(|matcher| format!(" {matcher}")).unwrap_or_default();
         let name = format!("{}: {hook} at {}{matcher}", host.name(), handler.event);
-        let Some(kind) = host.dialect.event_kind(&handler.event) else {
-            return Finding::error(format!("{name}: we have no use for that event"), FIX);
-        };
-        let (payload, expected) = self.trial(host, handler, kind);
         let mut command = host.style.invocation(&app.env, &handler.value);
         command.current_dir(self.path("project"));
         command.env("CCG_HOME", self.path("data")).env("CLAUDE_CONFIG_DIR", &target.profile);
@@ -122,14 +142,10 @@ impl Scratch {
         Finding::error(format!("{name} {}", fault.trim_end()), FIX)
     }
 
-    /// A payload for `handler`, and text that the reply must hold if the hook has to answer it.
-    fn trial(
-        &self,
-        host: &Host,
-        handler: &Handler,
-        kind: EventKind,
-    ) -> (Value, Option<&'static str>) {
-        let (dialect, hook) = (host.dialect, handler.our_hook().unwrap_or_default());
+    /// `None` at an event that we have no use for, which the check for drift reports.
+    fn trial<'a>(&self, host: &Host, handler: &'a Handler) -> Option<Trial<'a>> {
+        let (dialect, hook) = (host.dialect, handler.our_hook()?);
+        let kind = dialect.event_kind(&handler.event)?;
         let is_matched =
             |name: &str| handler.matcher().is_none_or(|matcher| matcher.contains(name));
         let tool = dialect
@@ -167,6 +183,6 @@ impl Scratch {
             payload["tool_input"] =
                 (tool.sample)(&self.path("project/notes.txt").to_string_lossy(), input);
         }
-        (payload, expected.filter(|_| catalog::find(hook).is_ok()))
+        Some(Trial { handler, payload, expected })
     }
 }

@@ -12,6 +12,9 @@ use std::time::{Duration, SystemTime, UNIX_EPOCH};
 /// The coarsest file times in use, on FAT.
 const COARSE_STEP: Duration = Duration::from_secs(2);
 
+/// Threads pay for themselves only in a project with more entries than this.
+const WALKED_ALONE: usize = 1000;
+
 pub fn any(root: &Path, activity: &Activity) -> bool {
     activity.edits.iter().any(|(since, path)| was_edited(path, *since))
         || activity.first_command.is_some_and(|since| any_below(root, since))
@@ -25,16 +28,26 @@ fn was_edited(path: &Path, since: SystemTime) -> bool {
 
 /// Folders count too: that is how a removal or a rename shows.
 fn any_below(root: &Path, since: SystemTime) -> bool {
+    let is_changed = |entry: Result<ignore::DirEntry, ignore::Error>| {
+        entry.and_then(|entry| entry.metadata()).is_ok_and(|file| changed(&file, since))
+    };
+    let walker = tree::walker(root);
+    let mut alone = walker.build();
+    if alone.by_ref().take(WALKED_ALONE).any(is_changed) {
+        return true;
+    }
     let found = AtomicBool::new(false);
-    tree::walker(root).build_parallel().run(|| {
-        Box::new(|entry| {
-            if !entry.and_then(|entry| entry.metadata()).is_ok_and(|file| changed(&file, since)) {
-                return WalkState::Continue;
-            }
-            found.store(true, Ordering::Relaxed);
-            WalkState::Quit
-        })
-    });
+    if alone.next().is_some() {
+        walker.build_parallel().run(|| {
+            Box::new(|entry| {
+                if !is_changed(entry) {
+                    return WalkState::Continue;
+                }
+                found.store(true, Ordering::Relaxed);
+                WalkState::Quit
+            })
+        });
+    }
     found.into_inner()
 }
 

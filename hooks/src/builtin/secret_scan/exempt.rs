@@ -68,9 +68,11 @@ fn matches(call: &Call, pattern: &str, path: &Path) -> bool {
         && inside.is_some_and(|inside| pattern::covers(&format!("{anchor}{glob}"), &inside))
 }
 
-/// Git knows all its ignore files, and says no for a tracked file.
+/// Git says no for a tracked file.
 fn is_ignored(call: &Call, path: &Path) -> Result<bool> {
-    let Some(folder) = path.ancestors().skip(1).find(|path| path.is_dir()) else {
+    // Starting git takes longer than all else, and in a large repository much longer.
+    let folder = path.ancestors().skip(1).find(|path| path.is_dir());
+    let Some(folder) = folder.filter(|_| crate::tree::may_be_ignored(path)) else {
         return Ok(false);
     };
     let inside = below(folder, path).unwrap_or_default();
