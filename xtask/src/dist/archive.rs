@@ -35,7 +35,7 @@ pub fn tar_gz(entries: &[Entry], effort: Effort) -> Result<Vec<u8>> {
     let (tar, mut packed) = (tar.into_inner()?, Vec::new());
     match effort {
         Effort::Usual => {
-            drop(GzEncoder::new(&tar[..], Compression::best()).read_to_end(&mut packed)?)
+            GzEncoder::new(&tar[..], Compression::best()).read_to_end(&mut packed)?;
         }
         Effort::Utmost => {
             let options =
@@ -62,4 +62,30 @@ pub fn zip(entries: &[Entry], effort: Effort) -> Result<Vec<u8>> {
         zip.write_all(&entry.bytes)?;
     }
     Ok(zip.finish()?.into_inner())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_effort_packs_the_same_bytes_every_time_and_they_unpack() {
+        let text = "a program ".repeat(500);
+        let entries = [Entry { name: "ccg-hook".into(), mode: 0o755, bytes: text.clone().into() }];
+        for effort in [Effort::Usual, Effort::Utmost] {
+            let packed = tar_gz(&entries, effort).unwrap();
+            assert_eq!(packed, tar_gz(&entries, effort).unwrap());
+            let mut tar = tar::Archive::new(flate2::read::GzDecoder::new(&packed[..]));
+            let entry = tar.entries().unwrap().next().unwrap().unwrap();
+            assert_eq!(entry.header().mtime().unwrap(), EPOCH);
+            assert_eq!(std::io::read_to_string(entry).unwrap(), text);
+
+            let packed = zip(&entries, effort).unwrap();
+            assert_eq!(packed, zip(&entries, effort).unwrap());
+            let mut zip = zip::ZipArchive::new(Cursor::new(packed)).unwrap();
+            let entry = zip.by_name("ccg-hook").unwrap();
+            assert_eq!(entry.last_modified(), Some(zip::DateTime::default()));
+            assert_eq!(std::io::read_to_string(entry).unwrap(), text);
+        }
+    }
 }

@@ -77,6 +77,7 @@ impl Stamp {
             _ if file == "Cargo.toml" => Self::edit_workspace,
             _ if file == "Cargo.lock" => Self::edit_lock,
             _ if file == "installer/Cargo.toml" => Self::edit_installer,
+            _ if file.ends_with("Cargo.toml") && file.iter().count() == 2 => Self::edit_member,
             _ => return Ok(bytes),
         };
         let mut document = String::from_utf8(bytes)?.parse()?;
@@ -104,11 +105,16 @@ impl Stamp {
         Some(())
     }
 
-    fn edit_installer(&self, manifest: &mut DocumentMut) -> Option<()> {
-        let package = &mut manifest["package"];
+    fn edit_member(&self, manifest: &mut DocumentMut) -> Option<()> {
         if let Some(repository) = &self.origin.repository {
-            package["repository"] = value(repository);
+            manifest.get_mut("package")?["repository"] = value(repository);
         }
+        Some(())
+    }
+
+    fn edit_installer(&self, manifest: &mut DocumentMut) -> Option<()> {
+        self.edit_member(manifest)?;
+        let package = &mut manifest["package"];
         if let Some(address) = self.origin.address() {
             package["metadata"]["ccg"].or_insert(table())["release-url"] = value(address);
         }
