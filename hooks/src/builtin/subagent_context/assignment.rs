@@ -147,7 +147,8 @@ fn prompt_argument(arguments: &[Word]) -> Option<&Word> {
 fn opening_in(word: &Word, source: &str) -> Option<Opening> {
     let written = &source[word.range.clone()];
     let Some(quote) = written.chars().next().filter(|c| matches!(c, '"' | '\'')) else {
-        let is_plain = word.text.literal() == Some(written) && !written.contains('!');
+        let is_special = |c: char| c == '!' || c.is_control();
+        let is_plain = word.text.literal() == Some(written) && !written.contains(is_special);
         return is_plain.then(|| Opening::Bare(word.range.clone()));
     };
     let inside = written[1..].strip_suffix(quote)?;

@@ -167,3 +167,11 @@ fn the_file_is_private_current_and_pruned() {
     );
     assert_has(&read(file), "A new plan.");
 }
+
+#[test]
+fn a_bare_prompt_with_a_control_character_is_not_quoted() {
+    let (sandbox, _) = with_fixture("claude-dialect");
+    let reply = intercept(&sandbox, "codeagent-wrapper fix\0it");
+    assert!(reply.updated_input().is_null());
+    assert_eq!(context_files(reply.context()).len(), 1);
+}
