@@ -13,6 +13,7 @@ pub mod dispatch;
 pub mod entry;
 pub mod env;
 pub mod event;
+mod file_times;
 pub mod files;
 pub mod grants;
 pub mod hosts;

@@ -19,7 +19,7 @@ pub fn run(call: &Call) -> Result<Outcome> {
         return Ok(Outcome::silent());
     }
     let library = Library::of(call.places, call.project());
-    let mut topics = library.route(&query, |error| call.or_logged(Err(error)));
+    let mut topics = library.route_by_index(&query, |error| call.or_logged(Err(error)));
     if topics.is_empty() {
         return Ok(Outcome::silent());
     }

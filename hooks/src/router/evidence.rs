@@ -8,7 +8,7 @@ use serde::Serialize;
 use std::cell::OnceCell;
 
 /// The score at which a topic is chosen: one strong term, or two weak ones.
-const ENOUGH: u32 = 4;
+pub const ENOUGH: u32 = 4;
 /// A prompt of this many characters has no room for context, so its words are taken as technical.
 const TERSE: usize = 20;
 /// In a longer request, a few hints meet by chance.
@@ -64,9 +64,16 @@ pub(super) fn can_be_chosen(document: &Document) -> bool {
     NAMING.iter().chain(&DESCRIBING).map(points).sum::<u32>() >= ENOUGH
 }
 
+/// Each term that can count for `document`, with the most that it can be worth.
+pub(super) fn scored_terms<'a>(document: &'a Document) -> impl Iterator<Item = (&'a str, u32)> {
+    NAMING.into_iter().chain(DESCRIBING).flat_map(|(list, weight)| {
+        document.lists(list).flat_map(term::split).map(move |term| (term, weight.points()))
+    })
+}
+
 /// A passage, and what is known so far of the kind of request it is.
 pub(super) struct Reader {
-    passage: Passage,
+    pub passage: Passage,
     wording: OnceCell<Vec<Span>>,
     is_about_software: OnceCell<bool>,
     takes_hints: OnceCell<bool>,
@@ -113,8 +120,7 @@ impl Reader {
         (list, weight): (List, Weight),
         terms: &mut Vec<(&'a str, Weight)>,
     ) {
-        let candidates = document.lists(list).flat_map(|run| term::candidates(&self.passage, run));
-        let present = candidates.filter(|term| !term::matches(&self.passage, term, &[]).is_empty());
+        let present = document.lists(list).flat_map(|run| term::present(&self.passage, run));
         terms.extend(present.take(MAX_TERMS).map(|term| (term, weight)));
     }
 

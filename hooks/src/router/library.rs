@@ -12,15 +12,21 @@ const MAX_ENTRIES: usize = 1000;
 const MAX_DEPTH: usize = 5;
 
 pub struct Library<'a> {
-    places: &'a Places,
+    pub(super) places: &'a Places,
     project: &'a Project,
 }
 
 pub(super) struct Entry {
     /// The topic: the path below the domains folder, without `.md`.
     pub name: String,
-    path: PathBuf,
+    pub path: PathBuf,
     owner: Owner,
+}
+
+impl Entry {
+    pub fn of_user(name: String, path: PathBuf) -> Self {
+        Self { name, path, owner: Owner::User }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -37,11 +43,13 @@ impl<'a> Library<'a> {
     }
 
     /// Hands over each file's text in turn. A team's file replaces the user's of the same name.
-    pub(super) fn visit(&self, visitor: &mut Visitor) {
+    /// Of the user's files, only those of the `shortlist` are read, if there is one.
+    pub(super) fn visit(&self, mut shortlist: Option<Vec<Entry>>, visitor: &mut Visitor) {
         let team = self.project.ccg.as_ref().map(|ccg| (ccg.join("domains"), Owner::Team));
         let mut taken = Vec::new();
         for (root, owner) in team.into_iter().chain([(self.places.domains(), Owner::User)]) {
-            for entry in self.list(root, owner, visitor) {
+            let known = shortlist.take_if(|_| owner == Owner::User);
+            for entry in known.unwrap_or_else(|| self.list(root, owner, visitor).found) {
                 if owner == Owner::User && taken.contains(&entry.name) {
                     continue;
                 }
@@ -57,6 +65,13 @@ impl<'a> Library<'a> {
         }
     }
 
+    /// The user's files, and the folders and links that decide which those are. `None` on an error.
+    pub(super) fn survey(&self) -> Option<(Vec<Entry>, Vec<PathBuf>)> {
+        let mut is_whole = true;
+        let walk = self.list(self.places.domains(), Owner::User, &mut |_| is_whole = false);
+        is_whole.then_some((walk.found, walk.ways))
+    }
+
     pub(super) fn show(&self, entry: &Entry) -> String {
         self.show_path(&entry.path, entry.owner)
     }
@@ -69,15 +84,21 @@ impl<'a> Library<'a> {
         text::one_line(&shown, 300)
     }
 
-    fn read(&self, entry: &Entry) -> Result<Option<String>> {
+    pub(super) fn read(&self, entry: &Entry) -> Result<Option<String>> {
         match entry.owner {
             Owner::Team => self.project.read(&entry.path, MAX_FILE_BYTES),
             Owner::User => files::read(&entry.path, MAX_FILE_BYTES),
         }
     }
 
-    fn list(&self, root: PathBuf, owner: Owner, visitor: &mut Visitor) -> Vec<Entry> {
-        let mut walk = Walk { owner, folders: vec![(root, String::new())], found: vec![], seen: 0 };
+    fn list(&self, root: PathBuf, owner: Owner, visitor: &mut Visitor) -> Walk {
+        let mut walk = Walk {
+            owner,
+            folders: vec![(root, String::new())],
+            found: vec![],
+            ways: vec![],
+            seen: 0,
+        };
         while walk.seen <= MAX_ENTRIES
             && let Some((folder, prefix)) = walk.folders.pop()
         {
@@ -86,8 +107,9 @@ impl<'a> Library<'a> {
             if let Err(error) = listed.with_context(failure) {
                 visitor(Err(error));
             }
+            walk.ways.push(folder);
         }
-        walk.found
+        walk
     }
 
     fn list_folder(&self, folder: &Path, prefix: &str, walk: &mut Walk) -> Result<()> {
@@ -104,6 +126,7 @@ impl<'a> Library<'a> {
             if name.starts_with('.') {
                 continue;
             }
+            walk.ways.extend(kind.is_symlink().then(|| path.clone()));
             if kind.is_dir() || kind.is_symlink() && path.is_dir() {
                 walk.folders.push((path, format!("{prefix}{name}/")));
             } else if let Some((stem, ending)) = name.rsplit_once('.')
@@ -121,5 +144,7 @@ struct Walk {
     /// Still to be listed, each with the start of its topics' names.
     folders: Vec<(PathBuf, String)>,
     found: Vec<Entry>,
+    /// The folders that were listed, and the links in them.
+    ways: Vec<PathBuf>,
     seen: usize,
 }

@@ -1,12 +1,10 @@
 //! Chooses the knowledge files that a prompt calls for.
-//!
-//! Every file is read on every prompt, so nothing can be stale. To make that cheap, the prompt is
-//! indexed and the triggers are not: nearly every term is rejected on its first letters.
 
 mod chinese;
 mod cues;
 mod evidence;
 mod front_matter;
+mod index;
 mod injection;
 mod library;
 mod message;
@@ -22,6 +20,7 @@ use crate::budget::Budget;
 use anyhow::{Error, Result, ensure};
 use evidence::Reader;
 use front_matter::Document;
+use index::Index;
 use library::Entry;
 use message::Message;
 use std::cmp::Reverse;
@@ -89,9 +88,30 @@ impl Query {
 
 impl Library<'_> {
     /// The topics for `query`, best first. A file that cannot be read costs only itself.
-    pub fn route(&self, query: &Query, mut on_error: impl FnMut(Error)) -> Vec<Topic> {
+    pub fn route(&self, query: &Query, on_error: impl FnMut(Error)) -> Vec<Topic> {
+        self.route_among(None, query, on_error)
+    }
+
+    /// The same, and quicker, by an index that this keeps in the state folder.
+    pub fn route_by_index(&self, query: &Query, mut on_error: impl FnMut(Error)) -> Vec<Topic> {
+        let passages =
+            [&query.asked].into_iter().chain(&query.with_paste).map(|reader| &reader.passage);
+        let shortlist = Index::open(self.places).and_then(|index| index.shortlist(passages).ok());
+        // Windows has no change time, so there a file's status cannot vouch for its text.
+        if shortlist.is_none() && cfg!(unix) {
+            Index::build(self).unwrap_or_else(&mut on_error);
+        }
+        self.route_among(shortlist, query, on_error)
+    }
+
+    fn route_among(
+        &self,
+        shortlist: Option<Vec<Entry>>,
+        query: &Query,
+        mut on_error: impl FnMut(Error),
+    ) -> Vec<Topic> {
         let (mut named, mut guesses) = (Vec::new(), Vec::new());
-        self.visit(&mut |file| match file {
+        self.visit(shortlist, &mut |file| match file {
             Ok((entry, text)) => {
                 let document = Document::parse(text);
                 if let Some((basis, evidence)) = query.weigh(&document, named.is_empty()) {
@@ -112,7 +132,7 @@ impl Library<'_> {
     /// A sentence for each file that can never be injected within `budget`.
     pub fn problems(&self, budget: Budget) -> Vec<String> {
         let mut problems = Vec::new();
-        self.visit(&mut |file| {
+        self.visit(None, &mut |file| {
             let checked = file.and_then(|(entry, text)| self.check(entry, text, budget));
             problems.extend(checked.err().map(|error| format!("{error:#}")));
         });

@@ -4,7 +4,7 @@ use super::chinese;
 use std::borrow::Cow;
 use unicode_normalization::UnicodeNormalization;
 
-const BUCKETS: usize = 4096;
+pub const BUCKETS: usize = 4096;
 /// Inflection leaves this many letters of any word alone.
 const KEY_LETTERS: usize = 3;
 /// Stands where a sentence or a clause ends. No phrase reaches across it.
@@ -41,7 +41,7 @@ impl Passage {
 
     /// The positions at which `phrase` might begin. Most phrases have none.
     pub fn starts(&self, phrase: &str) -> impl Iterator<Item = usize> {
-        let mut link = key_of(phrase).map_or(0, |key| self.buckets[bucket(key)]);
+        let mut link = bucket_of(phrase).map_or(0, |bucket| self.buckets[bucket]);
         std::iter::from_fn(move || {
             let at;
             (at, link) = (link != 0).then(|| self.links[usize::from(link)])?;
@@ -62,6 +62,10 @@ impl Passage {
             _ => key_of(list),
         };
         key.is_some_and(|key| self.buckets[bucket(key)] != 0)
+    }
+
+    pub fn used_buckets(&self) -> impl Iterator<Item = usize> {
+        self.buckets.iter().enumerate().filter(|&(_, &link)| link != 0).map(|(bucket, _)| bucket)
     }
 
     pub fn is_name(&self, at: usize) -> bool {
@@ -109,6 +113,11 @@ impl Passage {
         self.links.push((at as u16, *newest));
         *newest = (self.links.len() - 1) as u16;
     }
+}
+
+/// The bucket that a passage must use if `phrase` is in it.
+pub fn bucket_of(phrase: &str) -> Option<usize> {
+    key_of(phrase).map(bucket)
 }
 
 /// A phrase's first few letters, or else its first Han character or symbol.

@@ -8,8 +8,13 @@ const NEAR: usize = 240;
 /// Of one part, later places are not looked at.
 const MAX_PLACES: usize = 32;
 
-/// The terms of `list` that might be in `passage`. Nearly all of the router's time is spent here.
-pub fn candidates<'a>(passage: &Passage, list: &'a str) -> impl Iterator<Item = &'a str> {
+/// The terms of `list` that are in `passage`.
+pub fn present<'a>(passage: &Passage, list: &'a str) -> impl Iterator<Item = &'a str> {
+    candidates(passage, list).filter(|term| !matches(passage, term, &[]).is_empty())
+}
+
+/// The terms of `list` that might be in `passage`, told by their first letters.
+fn candidates<'a>(passage: &Passage, list: &'a str) -> impl Iterator<Item = &'a str> {
     let (bytes, mut at) = (list.as_bytes(), 0);
     std::iter::from_fn(move || {
         while at < bytes.len() {
@@ -83,7 +88,16 @@ pub fn covered(passage: &Passage, list: &str) -> Vec<Span> {
 /// How many terms of `list` could match some prompt.
 pub fn count_usable(list: &str) -> usize {
     let is_usable = |term: &&str| parts(term).all(|part| part.split('|').any(phrase::is_usable));
-    list.split([',', '\n']).filter(is_usable).count()
+    split(list).filter(is_usable).count()
+}
+
+pub fn split(list: &str) -> impl Iterator<Item = &str> {
+    list.split([',', '\n'])
+}
+
+/// The fewest phrases of which `term` needs one.
+pub fn anchors(term: &str) -> impl Iterator<Item = &str> {
+    parts(term).min_by_key(|part| part.matches('|').count()).unwrap_or_default().split('|')
 }
 
 /// Whether `term` is marked `~`, as a word that has an everyday sense too.

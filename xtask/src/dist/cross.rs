@@ -16,16 +16,11 @@ fn output() -> PathBuf {
     workspace::target_dir().join("cross")
 }
 
-/// Large libraries that wait for the network or a person, or that a hook seldom reaches.
-const COLD_LIBRARIES: &str = "aho-corasick clap_builder clap_complete console globset h2 http hyper \
-    hyper-util idna ignore indicatif regex-automata regex-syntax reqwest rustls rustls-webpki \
-    self_update similar tar tokio ureq ureq-proto url zip";
-
 /// The installer links every hook too. It is optimised for size, and the hook for speed.
 pub fn build(tree: &Path, targets: &[Target]) -> Result<()> {
     for (program, own) in [("ccg-install", "ccg-hooks ccg-install"), ("ccg-hook", "")] {
         let mut build = zigbuild(targets)?;
-        for package in COLD_LIBRARIES.split(' ').chain(own.split_whitespace()) {
+        for package in own.split_whitespace() {
             build.arg(format!("--config=profile.release.package.{package}.opt-level='z'"));
         }
         workspace::run(build.args(["--bin", program]).current_dir(tree))?;

@@ -8,13 +8,11 @@ use crate::{shell, tree};
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
-use std::time::{Duration, SystemTime};
+use std::time::SystemTime;
 
 const SUBJECT: &str = "auto-test";
 /// Past this many, the marks are folded into one that stands for any change.
 const MAX_MARKS: usize = 100;
-/// File times come from a clock that lags by up to one tick of the kernel.
-const CLOCK_LAG: Duration = Duration::from_millis(20);
 
 /// Programs that write nothing unless their output is redirected.
 const READERS: [&str; 24] = [
@@ -78,7 +76,7 @@ pub fn note_prompt(call: &Call) -> Result<()> {
 }
 
 pub fn note_tool(call: &Call) -> Result<()> {
-    let now = SystemTime::now() - CLOCK_LAG;
+    let now = crate::file_times::now();
     let edits = call.event.edits().iter().filter(|edit| is_source(call, &edit.path));
     let mut new: Vec<_> = edits.map(|edit| Mark::Edit(now, edit.path.clone())).collect();
     new.extend(call.event.tool.as_ref().is_some_and(writes_anywhere).then_some(Mark::Command(now)));

@@ -2,15 +2,12 @@
 //! commands change nothing.
 
 use super::activity::Activity;
+use crate::file_times::has_changed;
 use crate::tree;
 use ignore::WalkState;
-use std::fs::Metadata;
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::{Duration, SystemTime, UNIX_EPOCH};
-
-/// The coarsest file times in use, on FAT.
-const COARSE_STEP: Duration = Duration::from_secs(2);
+use std::time::SystemTime;
 
 /// Threads pay for themselves only in a project with more entries than this.
 const WALKED_ALONE: usize = 1000;
@@ -23,13 +20,13 @@ pub fn any(root: &Path, activity: &Activity) -> bool {
 /// A file that is gone shows in the time of the folder that held it.
 fn was_edited(path: &Path, since: SystemTime) -> bool {
     let nearest = path.ancestors().find_map(|path| path.metadata().ok());
-    nearest.is_some_and(|metadata| changed(&metadata, since))
+    nearest.is_some_and(|metadata| has_changed(&metadata, since))
 }
 
 /// Folders count too: that is how a removal or a rename shows.
 fn any_below(root: &Path, since: SystemTime) -> bool {
     let is_changed = |entry: Result<ignore::DirEntry, ignore::Error>| {
-        entry.and_then(|entry| entry.metadata()).is_ok_and(|file| changed(&file, since))
+        entry.and_then(|entry| entry.metadata()).is_ok_and(|file| has_changed(&file, since))
     };
     let walker = tree::walker(root);
     let mut alone = walker.build();
@@ -49,23 +46,4 @@ fn any_below(root: &Path, since: SystemTime) -> bool {
         });
     }
     found.into_inner()
-}
-
-fn changed(metadata: &Metadata, since: SystemTime) -> bool {
-    let time = change_time(metadata);
-    let slack = if time.subsec_nanos() == 0 { COARSE_STEP } else { Duration::ZERO };
-    UNIX_EPOCH + time + slack > since
-}
-
-/// Unlike the time of writing, `cp -p` and `tar` cannot set this one back.
-#[cfg(unix)]
-fn change_time(metadata: &Metadata) -> Duration {
-    use std::os::unix::fs::MetadataExt;
-    Duration::new(metadata.ctime().try_into().unwrap_or(0), metadata.ctime_nsec() as u32)
-}
-
-#[cfg(windows)]
-fn change_time(metadata: &Metadata) -> Duration {
-    let latest = metadata.modified().into_iter().chain(metadata.created()).max();
-    latest.and_then(|time| time.duration_since(UNIX_EPOCH).ok()).unwrap_or_default()
 }

@@ -1,6 +1,8 @@
 //! `skill-router` and `route`.
 
 mod delivery;
+#[cfg(unix)]
+mod index;
 mod own_files;
 mod prompts;
 mod regression;

@@ -19,7 +19,7 @@ struct Labelled {
 }
 
 #[test]
-fn precision_and_recall_hold() {
+fn precision_and_recall_hold_with_and_without_the_index() {
     let sandbox = stocked();
     let (home, data_dir, config_dir) =
         (sandbox.home.clone(), sandbox.ccg_home(), sandbox.config_dir());
@@ -27,12 +27,18 @@ fn precision_and_recall_hold() {
     let project = Project::find(&sandbox.project, &places, &Default::default());
     let library = Library::of(&places, &project);
 
+    #[cfg(unix)]
+    index::indexed(&sandbox, || drop(library.route_by_index(&Query::new("a"), drop)));
+
     let (mut injected, mut wanted, mut wrong, mut missed) = (0, 0, Vec::new(), Vec::new());
     let mut reached = HashSet::new();
     for line in read(data("routing/prompts.jsonl")).lines() {
         let Labelled { prompt, must, may } = serde_json::from_str(line).unwrap();
-        let topics = library.route(&Query::new(&prompt), |error| panic!("{error:#}"));
-        let sent = Injection::of(&topics, CLAUDE.budget).included;
+        let (query, fail) = (Query::new(&prompt), |error| panic!("{error:#}"));
+        let Injection { text, included: sent } =
+            Injection::of(&library.route(&query, fail), CLAUDE.budget);
+        let by_index = Injection::of(&library.route_by_index(&query, fail), CLAUDE.budget);
+        assert!(by_index.text == text, "the index changes the result for {prompt:?}");
         let describe = |topic| format!("{topic}: {prompt}");
         wrong.extend(sent.iter().filter(|t| !must.contains(t) && !may.contains(t)).map(describe));
         missed.extend(must.iter().filter(|topic| !sent.contains(topic)).map(describe));

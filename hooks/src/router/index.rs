@@ -1,0 +1,185 @@
+//! Tells which of the user's files a prompt could call for, so that only those are read.
+//!
+//! Reading every file costs more than starting the process. The index decides nothing: it is
+//! checked against each file's status on every prompt, and a file that it names is read afresh.
+
+use super::evidence::{self, ENOUGH};
+use super::front_matter::Document;
+use super::library::{Entry, Library};
+use super::passage::{self, BUCKETS, Passage};
+use super::term;
+use crate::places::Places;
+use crate::{file_times, files};
+use anyhow::{Context, Result, ensure};
+use serde::{Deserialize, Serialize};
+use std::fs::File;
+use std::io::{Read, Seek, SeekFrom};
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use xxhash_rust::xxh3::xxh3_64;
+
+const MAX_BYTES: usize = 32 << 20;
+/// Where the header and each bucket end, from the end of this table.
+const TABLE_BYTES: usize = 4 * (1 + BUCKETS);
+
+/// On disk: the table, the header as JSON, then for each bucket the terms that can begin with a
+/// word of that bucket, each on a line after its file's number and its points.
+pub struct Index {
+    file: File,
+    table: Vec<u8>,
+    header: Header,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+struct Header {
+    /// Of everything in `watched`.
+    stamp: u64,
+    /// Each topic's name and file.
+    topics: Vec<(String, PathBuf)>,
+    /// The folders and links, and the program, whose reading of a term the index depends on.
+    others: Vec<PathBuf>,
+}
+
+impl Header {
+    fn watched(&self) -> impl Iterator<Item = &Path> {
+        self.topics.iter().map(|(_, path)| path).chain(&self.others).map(PathBuf::as_path)
+    }
+}
+
+impl Index {
+    /// `None` if there is none, or if anything has changed since it was made.
+    pub fn open(places: &Places) -> Option<Self> {
+        let mut index = Self {
+            file: files::open(&path(places)).ok()?,
+            table: vec![0; TABLE_BYTES],
+            header: Header::default(),
+        };
+        index.file.read_exact(&mut index.table).ok()?;
+        index.header =
+            serde_json::from_str(index.read(0..index.end(0), &mut Vec::new()).ok()?).ok()?;
+        let is_whole =
+            index.file.metadata().ok()?.len() == (TABLE_BYTES + index.end(BUCKETS)) as u64;
+        let is_ours = index.header.others.first() == Some(&std::env::current_exe().ok()?);
+        (is_whole && is_ours && stamp(index.header.watched()) == index.header.stamp)
+            .then_some(index)
+    }
+
+    /// Every file that has enough of its terms in one of `passages`.
+    pub fn shortlist<'a>(&self, passages: impl Iterator<Item = &'a Passage>) -> Result<Vec<Entry>> {
+        let (mut present, mut buffer) = (Vec::new(), Vec::new());
+        for passage in passages {
+            for range in self.ranges(passage) {
+                for line in self.read(range, &mut buffer)?.split_terminator('\n') {
+                    let (label, term) =
+                        line.split_at_checked(LABEL_BYTES).context("the index is damaged")?;
+                    if term::present(passage, term).next().is_some() {
+                        present.push((usize::from_str_radix(label, 16)?, xxh3_64(term.as_bytes())));
+                    }
+                }
+            }
+        }
+        // A term stands in the bucket of each of its phrases.
+        present.sort_unstable();
+        present.dedup();
+        let mut points = vec![0; self.header.topics.len()];
+        for (label, _) in present {
+            *points.get_mut(label >> 4).context("the index is damaged")? += label as u32 & 0xF;
+        }
+        let topics = self.header.topics.iter().zip(points).filter(|&(_, points)| points >= ENOUGH);
+        Ok(topics.map(|((name, path), _)| Entry::of_user(name.clone(), path.clone())).collect())
+    }
+
+    /// The buckets that `passage` uses, with neighbours joined so that they take one read.
+    fn ranges(&self, passage: &Passage) -> Vec<Range<usize>> {
+        let mut ranges: Vec<Range<usize>> = Vec::new();
+        for range in passage.used_buckets().map(|bucket| self.end(bucket)..self.end(bucket + 1)) {
+            match ranges.last_mut() {
+                _ if range.is_empty() => {}
+                Some(last) if last.end == range.start => last.end = range.end,
+                _ => ranges.push(range),
+            }
+        }
+        ranges
+    }
+
+    fn end(&self, part: usize) -> usize {
+        self.table[4 * part..].first_chunk().map_or(0, |&bytes| u32::from_le_bytes(bytes) as usize)
+    }
+
+    fn read<'a>(&self, range: Range<usize>, buffer: &'a mut Vec<u8>) -> Result<&'a str> {
+        ensure!(range.len() <= MAX_BYTES, "the index is damaged");
+        buffer.resize(range.len(), 0);
+        (&self.file).seek(SeekFrom::Start((TABLE_BYTES + range.start) as u64))?;
+        (&self.file).read_exact(buffer)?;
+        Ok(str::from_utf8(buffer)?)
+    }
+
+    /// Makes the index, unless a file is unreadable or too fresh for its status to vouch for it.
+    pub fn build(library: &Library) -> Result<()> {
+        let start = file_times::now();
+        let Some((entries, mut others)) =
+            library.survey().filter(|(entries, _)| !entries.is_empty())
+        else {
+            return Ok(());
+        };
+        others.insert(0, std::env::current_exe()?);
+        let topics = entries.iter().map(|entry| (entry.name.clone(), entry.path.clone())).collect();
+        let mut header = Header { stamp: 0, topics, others };
+        // The stamp comes first: whatever changes after it makes the index void.
+        header.stamp = stamp(header.watched());
+        if header
+            .watched()
+            .any(|path| path.metadata().is_ok_and(|file| file_times::has_changed(&file, start)))
+        {
+            return Ok(());
+        }
+        let mut buckets = vec![String::new(); BUCKETS];
+        for (number, entry) in entries.iter().enumerate() {
+            let Ok(text) = library.read(entry) else { return Ok(()) };
+            add_terms(&Document::parse(&text.unwrap_or_default()), number, &mut buckets);
+        }
+        // A path that is not UTF-8 cannot be stored, and then every file is read.
+        let Ok(header) = serde_json::to_string(&header) else { return Ok(()) };
+        let (mut table, mut parts) = (Vec::new(), Vec::new());
+        for part in [header].iter().chain(&buckets) {
+            parts.extend(part.as_bytes());
+            table.extend((parts.len() as u32).to_le_bytes());
+        }
+        if parts.len() > MAX_BYTES {
+            return Ok(());
+        }
+        files::write_private(&path(library.places), &[table, parts].concat())
+    }
+}
+
+/// Three hex digits for the file, and one for the points.
+const LABEL_BYTES: usize = 4;
+
+fn add_terms(document: &Document, number: usize, buckets: &mut [String]) {
+    for (term, points) in evidence::scored_terms(document) {
+        let mut homes: Vec<_> = term::anchors(term).filter_map(passage::bucket_of).collect();
+        homes.sort_unstable();
+        homes.dedup();
+        let line = format!("{number:03x}{points:x}{term}\n");
+        homes.into_iter().for_each(|bucket| buckets[bucket] += &line);
+    }
+}
+
+/// The folder's name holds the format's version.
+fn path(places: &Places) -> PathBuf {
+    let profile = xxh3_64(places.domains().as_os_str().as_encoded_bytes());
+    places.state().join("triggers-v1").join(format!("{profile:016x}"))
+}
+
+/// Changes whenever one of `paths` does, since no program can set a change time back.
+fn stamp<'a>(paths: impl Iterator<Item = &'a Path>) -> u64 {
+    let status = |file: std::fs::Metadata| {
+        #[cfg(unix)]
+        let identity = std::os::unix::fs::MetadataExt::ino(&file);
+        #[cfg(not(unix))]
+        let identity = 0;
+        [identity, file.len(), file_times::change_time(&file).as_nanos() as u64]
+    };
+    let numbers = paths.flat_map(|path| path.metadata().map(status).unwrap_or_default());
+    xxh3_64(&numbers.flat_map(u64::to_le_bytes).collect::<Vec<_>>())
+}
