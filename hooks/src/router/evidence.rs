@@ -58,10 +58,8 @@ impl Evidence {
 }
 
 pub(super) fn can_be_chosen(document: &Document) -> bool {
-    let points = |&(list, weight): &(List, Weight)| {
-        document.lists(list).map(term::count_usable).sum::<usize>() as u32 * weight.points()
-    };
-    NAMING.iter().chain(&DESCRIBING).map(points).sum::<u32>() >= ENOUGH
+    let usable = scored_terms(document).filter(|(term, _)| term::is_usable(term));
+    usable.take(ENOUGH as usize).map(|(_, points)| points).sum::<u32>() >= ENOUGH
 }
 
 /// Each term that can count for `document`, with the most that it can be worth.

@@ -85,10 +85,9 @@ pub fn covered(passage: &Passage, list: &str) -> Vec<Span> {
     candidates(passage, list).flat_map(|term| matches(passage, term, &[])).flatten().collect()
 }
 
-/// How many terms of `list` could match some prompt.
-pub fn count_usable(list: &str) -> usize {
-    let is_usable = |term: &&str| parts(term).all(|part| part.split('|').any(phrase::is_usable));
-    split(list).filter(is_usable).count()
+/// Whether `term` could match some prompt.
+pub fn is_usable(term: &str) -> bool {
+    parts(term).all(|part| part.split('|').any(phrase::is_usable))
 }
 
 pub fn split(list: &str) -> impl Iterator<Item = &str> {

@@ -2,26 +2,25 @@
 
 use super::record::Record;
 use super::{RECORD, plan};
+use serde::Deserialize;
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 use std::time::SystemTime;
 
-const USUAL_RECORD_BYTES: usize = 8 << 10;
-/// Fewer items than this are done before a thread has paid for itself.
-const ITEMS_PER_THREAD: usize = 128;
-const MAX_THREADS: usize = 4;
+pub const USUAL_RECORD_BYTES: usize = 8 << 10;
 
 /// `.ccg/tasks`, held open where the system can look up names from there.
 pub struct Folder(#[cfg(unix)] File, #[cfg(not(unix))] std::path::PathBuf);
 
 impl Folder {
-    /// `None` for anything unusual, which [`super::Store::read`] then explains.
-    pub fn record(&self, id: &str) -> Option<Record> {
-        let mut buffer = [0; USUAL_RECORD_BYTES];
-        let length = self.file(&[id, RECORD].join("/"))?.read(&mut buffer).ok()?;
+    /// Reads over `record`, so that its room is used again. `None` for anything unusual, which
+    /// [`super::Store::read`] then explains.
+    pub fn read(&self, id: &str, record: &mut Record, buffer: &mut [u8]) -> Option<()> {
+        let length = self.file(&[id, RECORD].join("/"))?.read(buffer).ok()?;
         let whole = (length < buffer.len()).then(|| &buffer[..length])?;
-        serde_json::from_str(str::from_utf8(whole).ok()?).ok()
+        let mut json = serde_json::Deserializer::from_str(str::from_utf8(whole).ok()?);
+        Record::deserialize_in_place(&mut json, record).and_then(|()| json.end()).ok()
     }
 
     /// When the task's record or plan was last written.
@@ -64,25 +63,4 @@ impl Folder {
     fn written(&self, path: &str) -> Option<SystemTime> {
         self.0.join(path).symlink_metadata().ok()?.modified().ok()
     }
-}
-
-/// `items` mapped in their order, on several threads when there are many.
-pub fn map<T: Sync, R: Send>(items: &[T], each: impl Fn(&T) -> R + Sync) -> Vec<R> {
-    let all = |part: &[T]| part.iter().map(&each).collect::<Vec<_>>();
-    let wanted = (items.len() / ITEMS_PER_THREAD).min(MAX_THREADS);
-    if wanted < 2 {
-        return all(items);
-    }
-    let threads = std::thread::available_parallelism().map_or(1, |cores| wanted.min(cores.get()));
-    let (own, rest) = items.split_at(items.len().div_ceil(threads));
-    std::thread::scope(|scope| {
-        let start =
-            |part| (part, std::thread::Builder::new().spawn_scoped(scope, move || all(part)));
-        let others: Vec<_> = rest.chunks(own.len()).map(start).collect();
-        let mut results = all(own);
-        for (part, thread) in others {
-            results.extend(thread.ok().and_then(|t| t.join().ok()).unwrap_or_else(|| all(part)));
-        }
-        results
-    })
 }

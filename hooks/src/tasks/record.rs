@@ -40,6 +40,19 @@ const WAITING_STATUSES: &[&str] = &[
 ];
 const CLEARED_GATES: &[&str] = &["", "null", "none", "false", "approved", "passed", "cleared"];
 
+const KEYS: [&str; 10] = [
+    "id",
+    "title",
+    "status",
+    "strategy",
+    "nextAction",
+    "branch",
+    "createdAt",
+    "currentPhase",
+    "phase",
+    "gate",
+];
+
 /// A field that is missing, or of no use as text, is empty.
 #[derive(Default)]
 pub struct Record {
@@ -86,8 +99,8 @@ impl Record {
 
     pub fn stage(&self) -> Stage {
         let phase = self.phase().trim_start_matches(|c: char| c.is_ascii_digit() || c == '-');
-        let is_finished = is_among(phase, FINISHED_PHASES)
-            || is_among(&self.status, FINISHED_PHASES)
+        let is_finished = is_among(&self.status, FINISHED_PHASES)
+            || is_among(phase, FINISHED_PHASES)
             || is_among(&self.status, FINISHED_STATUSES);
         if is_finished {
             Stage::Finished
@@ -98,20 +111,21 @@ impl Record {
         }
     }
 
-    fn field(&mut self, key: &str) -> Option<&mut String> {
-        let fields = [
-            ("id", &mut self.id),
-            ("title", &mut self.title),
-            ("status", &mut self.status),
-            ("strategy", &mut self.strategy),
-            ("currentPhase", &mut self.current_phase),
-            ("nextAction", &mut self.next_action),
-            ("gate", &mut self.gate),
-            ("branch", &mut self.branch),
-            ("createdAt", &mut self.created_at),
-            ("phase", &mut self.phase),
-        ];
-        fields.into_iter().find(|(name, _)| is_same_word(key, name)).map(|(_, field)| field)
+    /// In the order of [`KEYS`].
+    fn fields(&mut self) -> [&mut String; KEYS.len()] {
+        let Self {
+            id,
+            title,
+            status,
+            strategy,
+            next_action,
+            branch,
+            created_at,
+            current_phase,
+            phase,
+            gate,
+        } = self;
+        [id, title, status, strategy, next_action, branch, created_at, current_phase, phase, gate]
     }
 }
 
@@ -129,7 +143,6 @@ fn is_among(written: &str, words: &[&str]) -> bool {
 
 fn as_text(value: Value) -> String {
     match value {
-        Value::String(text) if text.trim().len() == text.len() => text,
         Value::String(text) => text.trim().to_owned(),
         Value::Null => String::new(),
         Value::Array(items) => items.into_iter().map(as_text).collect::<Vec<_>>().join("; "),
@@ -143,27 +156,52 @@ fn as_text(value: Value) -> String {
 // By hand, since a derived struct refuses a repeated key and a whole `Value` is slow to build.
 impl<'de> Deserialize<'de> for Record {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_map(Self::default())
+        let mut record = Self::default();
+        Self::deserialize_in_place(deserializer, &mut record).map(|()| record)
+    }
+
+    fn deserialize_in_place<D: Deserializer<'de>>(
+        deserializer: D,
+        record: &mut Self,
+    ) -> Result<(), D::Error> {
+        record.fields().into_iter().for_each(String::clear);
+        deserializer.deserialize_map(record)
     }
 }
 
 #[derive(serde::Deserialize)]
 struct Key<'a>(#[serde(borrow)] Cow<'a, str>);
 
-impl<'de> Visitor<'de> for Record {
-    type Value = Self;
+#[derive(serde::Deserialize)]
+#[serde(untagged)]
+enum Field<'a> {
+    Plain(&'a str),
+    Other(Value),
+}
+
+impl<'de> Visitor<'de> for &mut Record {
+    type Value = ();
 
     fn expecting(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
         formatter.write_str("an object")
     }
 
-    fn visit_map<M: MapAccess<'de>>(mut self, mut map: M) -> Result<Self, M::Error> {
+    fn visit_map<M: MapAccess<'de>>(self, mut map: M) -> Result<(), M::Error> {
+        let fields = self.fields();
         while let Some(Key(key)) = map.next_key()? {
-            match self.field(&key) {
-                Some(field) => *field = as_text(map.next_value()?),
-                None => drop(map.next_value::<IgnoredAny>()?),
+            let exact = KEYS.iter().position(|name| *name == key);
+            let Some(at) = exact.or_else(|| KEYS.iter().position(|name| is_same_word(&key, name)))
+            else {
+                map.next_value::<IgnoredAny>()?;
+                continue;
+            };
+            fields[at].clear();
+            match map.next_value()? {
+                Some(Field::Plain(text)) => fields[at].push_str(text.trim()),
+                Some(Field::Other(value)) => fields[at].push_str(&as_text(value)),
+                None => {}
             }
         }
-        Ok(self)
+        Ok(())
     }
 }

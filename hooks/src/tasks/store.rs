@@ -1,6 +1,6 @@
 //! Reads the task folders. Every prompt may read them all, so each costs three system calls.
 
-use super::bulk::{self, Folder};
+use super::bulk::{Folder, USUAL_RECORD_BYTES};
 use super::record::{Record, Stage};
 use crate::files;
 use crate::project::Project;
@@ -18,6 +18,7 @@ pub struct Store<'a> {
     pub folder: PathBuf,
 }
 
+#[derive(Default)]
 pub struct Task {
     /// The name of the task's folder.
     pub id: String,
@@ -84,18 +85,21 @@ impl<'a> Store<'a> {
             Vec::new()
         });
         let folder = Folder::open(&self.folder);
-        let records = bulk::map(&entries, |(id, is_plain_folder)| {
-            folder.as_ref().filter(|_| *is_plain_folder && is_id(id))?.record(id).map(Box::new)
-        });
-        for ((id, _), record) in entries.into_iter().zip(records) {
-            let read = match record {
-                Some(record) => Some(Ok(Task { id, record })),
-                None => self.read(&id),
-            };
-            match read {
-                Some(Ok(task)) if wanted(&task) => tasks.push(task),
-                Some(Err(problem)) => unreadable.push(problem),
-                _ => {}
+        let (mut task, mut buffer) = (Task::default(), [0; USUAL_RECORD_BYTES]);
+        for (id, is_plain_folder) in entries {
+            let direct = folder.as_ref().filter(|_| is_plain_folder && is_id(&id));
+            if direct.and_then(|folder| folder.read(&id, &mut task.record, &mut buffer)).is_some() {
+                task.id = id;
+            } else {
+                let Some(Ok(read)) =
+                    self.read(&id).map(|read| read.map_err(|p| unreadable.push(p)))
+                else {
+                    continue;
+                };
+                task = read;
+            }
+            if wanted(&task) {
+                tasks.push(std::mem::take(&mut task));
             }
         }
         unreadable.sort_by(|a, b| a.path.cmp(&b.path));
@@ -109,8 +113,8 @@ impl<'a> Store<'a> {
 
     pub fn newest_first(&self, tasks: Vec<Task>) -> Vec<Task> {
         let folder = (tasks.len() > 1).then(|| Folder::open(&self.folder)).flatten();
-        let times = bulk::map(&tasks, |task| folder.as_ref()?.changed(&task.id));
-        let mut dated: Vec<_> = times.into_iter().zip(tasks).collect();
+        let changed = |task: &Task| folder.as_ref()?.changed(&task.id);
+        let mut dated: Vec<_> = tasks.into_iter().map(|task| (changed(&task), task)).collect();
         // A checkout gives many files one time.
         dated.sort_unstable_by(|(a_time, a), (b_time, b)| {
             (b_time, &b.record.created_at, &b.id).cmp(&(a_time, &a.record.created_at, &a.id))

@@ -35,19 +35,19 @@ pub fn examine(app: &App) -> Vec<Finding> {
             Receipt::default()
         }
     };
-    let mut views = survey::views(app, &receipt.targets, &disk);
-    if receipt.generation.is_some() {
-        std::thread::scope(|scope| {
-            let probes = scope.spawn(|| probe::run_all(app, &receipt.targets, &Disk::default()));
+    std::thread::scope(|scope| {
+        let probes = scope.spawn(|| probe::run_all(app, &receipt.targets, &Disk::default()));
+        let views = if receipt.generation.is_some() {
             findings.extend(installation::check(app, &receipt, &disk));
-            findings.extend(probes.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
-        });
-    } else {
-        // What keeps an install from succeeding is worth knowing too.
-        views = survey::views_of_present_hosts(app, &disk);
-    }
-    findings.extend(views.iter().flat_map(|view| hosts::check(app, view)));
-    findings.extend(surroundings::check(app));
+            survey::views(app, &receipt.targets, &disk)
+        } else {
+            // What keeps an install from succeeding is worth knowing too.
+            survey::views_of_present_hosts(app, &disk)
+        };
+        findings.extend(views.iter().flat_map(|view| hosts::check(app, view)));
+        findings.extend(surroundings::check(app));
+        findings.extend(probes.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+    });
     let mut unique = Vec::new();
     for finding in findings {
         if !unique.contains(&finding) {

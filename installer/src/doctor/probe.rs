@@ -29,7 +29,7 @@ pub fn run_all(app: &App, targets: &[Target], disk: &Disk) -> Vec<Finding> {
         let ours: Vec<_> =
             handler::all(&document).into_iter().filter(|h| h.our_hook().is_some()).collect();
         match Scratch::new() {
-            Ok(scratch) => findings.extend(scratch.probe_each(app, host, target, &ours)),
+            Ok(scratch) => findings.extend(scratch.probe_each(app, host, &ours)),
             Err(error) => findings.push(Finding::error(
                 format!("{error:#}"),
                 "Check that the temporary folder has room.",
@@ -77,13 +77,7 @@ impl Scratch {
     }
 
     /// One command serves many events: it runs at each where it must answer, or else once.
-    fn probe_each(
-        &self,
-        app: &App,
-        host: &Host,
-        target: &Target,
-        handlers: &[Handler],
-    ) -> Vec<Finding> {
+    fn probe_each(&self, app: &App, host: &Host, handlers: &[Handler]) -> Vec<Finding> {
         let trials: Vec<_> =
             handlers.iter().filter_map(|handler| self.trial(host, handler)).collect();
         let adds_nothing = |at: usize, trial: &Trial| {
@@ -97,17 +91,17 @@ impl Scratch {
                 && others.any(|(earlier, other)| earlier < at || other.expected.is_some())
         };
         let needed = trials.iter().enumerate().filter(|(at, trial)| !adds_nothing(*at, trial));
-        needed.map(|(_, trial)| self.probe(app, host, target, trial)).collect()
+        needed.map(|(_, trial)| self.probe(app, host, trial)).collect()
     }
 
-    fn probe(&self, app: &App, host: &Host, target: &Target, trial: &Trial) -> Finding {
+    fn probe(&self, app: &App, host: &Host, trial: &Trial) -> Finding {
         let &Trial { handler, ref payload, expected } = trial;
         let hook = handler.our_hook().unwrap_or_default();
         let matcher = handler.matcher().map(|matcher| format!(" {matcher}")).unwrap_or_default();
         let name = format!("{}: {hook} at {}{matcher}", host.name(), handler.event);
         let mut command = host.style.invocation(&app.env, &handler.value);
         command.current_dir(self.path("project"));
-        command.env("CCG_HOME", self.path("data")).env("CLAUDE_CONFIG_DIR", &target.profile);
+        command.env("CCG_HOME", self.path("data")).env("CLAUDE_CONFIG_DIR", self.path("profile"));
         command.env(if cfg!(windows) { "APPDATA" } else { "XDG_CONFIG_HOME" }, self.path("config"));
         command
             .envs(host.dialect.project_variable.map(|variable| (variable, self.path("project"))));

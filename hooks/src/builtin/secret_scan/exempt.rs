@@ -4,8 +4,8 @@
 use crate::builtin::rules::pattern;
 use crate::call::Call;
 use crate::config::Config;
-use crate::process;
 use crate::trust::Grant;
+use crate::{files, process};
 use anyhow::{Context, Result};
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 use std::process::Command;
@@ -72,7 +72,7 @@ fn matches(call: &Call, pattern: &str, path: &Path) -> bool {
 fn is_ignored(call: &Call, path: &Path) -> Result<bool> {
     // Starting git takes longer than all else, and in a large repository much longer.
     let folder = path.ancestors().skip(1).find(|path| path.is_dir());
-    let Some(folder) = folder.filter(|_| crate::tree::may_be_ignored(path)) else {
+    let Some(folder) = folder.filter(|_| may_be_ignored(path)) else {
         return Ok(false);
     };
     let inside = below(folder, path).unwrap_or_default();
@@ -85,6 +85,35 @@ fn is_ignored(call: &Call, path: &Path) -> Result<bool> {
         .envs([("GIT_NO_LAZY_FETCH", "1"), ("GIT_ALLOW_PROTOCOL", "none")])
         .current_dir(folder);
     Ok(process::run(command, b"", GIT_TIMEOUT).context("cannot run git")?.succeeded())
+}
+
+/// False only when no line of any ignore file could cover `path`.
+fn may_be_ignored(path: &Path) -> bool {
+    const MAX_IGNORE_BYTES: usize = 64 << 10;
+    let may_cover = |file: &Path, base: &Path| {
+        let Ok(lines) = files::read(file, MAX_IGNORE_BYTES) else { return true };
+        let inside = below(base, path).unwrap_or_default().to_lowercase();
+        let mut lines = lines.iter().flat_map(|text| text.lines()).map(str::trim_end);
+        lines.any(|line| match line.chars().next() {
+            None | Some('#' | '!') => false,
+            // Git reads these otherwise than our globs do.
+            _ if line.contains(['{', '\\']) || line.contains("[[") => true,
+            Some('/') => pattern::covers_from_top(&line[1..].to_lowercase(), &inside),
+            _ => pattern::covers(&line.to_lowercase(), &inside),
+        })
+    };
+    for folder in path.ancestors().skip(1) {
+        if may_cover(&folder.join(".gitignore"), folder) {
+            return true;
+        }
+        if let Ok(git) = folder.join(".git").metadata() {
+            let global = ignore::gitignore::gitconfig_excludes_path();
+            let mut others = global.into_iter().chain([folder.join(".git/info/exclude")]);
+            // A worktree's list is kept elsewhere.
+            return git.is_file() || others.any(|file| may_cover(&file, folder));
+        }
+    }
+    false
 }
 
 /// The way from `folder` down to `path`, written with `/`.

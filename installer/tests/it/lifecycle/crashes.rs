@@ -139,7 +139,7 @@ fn uninstall_survives_a_kill_at_every_step() {
 fn step_after_registering(sandbox: &Sandbox, reset: impl Fn()) -> usize {
     let is_before = |&step: &usize| {
         reset();
-        paused_at(sandbox, INSTALLER.as_ref(), &["--yes"], step).map(kill);
+        paused_at(sandbox, INSTALLER.as_ref(), &["--yes"], step).into_iter().for_each(kill);
         ours(sandbox.settings(), "").is_empty()
     };
     let step = Vec::from_iter(0..400).partition_point(is_before);
@@ -180,7 +180,9 @@ fn recovery_can_itself_be_killed() {
     let registered = step_after_registering(&sandbox, reset);
     kill(paused_at(&sandbox, INSTALLER.as_ref(), &["--yes"], registered).unwrap());
     for step in [0, 1, 2, 5, 30, 50] {
-        paused_at(&sandbox, INSTALLER.as_ref(), &["uninstall", "--yes"], step).map(kill);
+        paused_at(&sandbox, INSTALLER.as_ref(), &["uninstall", "--yes"], step)
+            .into_iter()
+            .for_each(kill);
         assert_whole(&sandbox);
     }
     sandbox.cli(&["uninstall", "--yes"]).ok();
