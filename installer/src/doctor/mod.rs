@@ -35,8 +35,7 @@ pub fn examine(app: &App) -> Vec<Finding> {
             Receipt::default()
         }
     };
-    std::thread::scope(|scope| {
-        let probes = scope.spawn(|| probe::run_all(app, &receipt.targets, &Disk::default()));
+    let read = || {
         let views = if receipt.generation.is_some() {
             findings.extend(installation::check(app, &receipt, &disk));
             survey::views(app, &receipt.targets, &disk)
@@ -46,8 +45,10 @@ pub fn examine(app: &App) -> Vec<Finding> {
         };
         findings.extend(views.iter().flat_map(|view| hosts::check(app, view)));
         findings.extend(surroundings::check(app));
-        findings.extend(probes.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
-    });
+    };
+    let ((), probes) =
+        side_by_side(read, || probe::run_all(app, &receipt.targets, &Disk::default()));
+    findings.extend(probes);
     let mut unique = Vec::new();
     for finding in findings {
         if !unique.contains(&finding) {
@@ -55,4 +56,11 @@ pub fn examine(app: &App) -> Vec<Finding> {
         }
     }
     unique
+}
+
+fn side_by_side<A, B: Send>(here: impl FnOnce() -> A, there: impl FnOnce() -> B + Send) -> (A, B) {
+    std::thread::scope(|scope| {
+        let there = scope.spawn(there);
+        (here(), there.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+    })
 }

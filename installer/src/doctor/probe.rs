@@ -91,7 +91,12 @@ impl Scratch {
                 && others.any(|(earlier, other)| earlier < at || other.expected.is_some())
         };
         let needed = trials.iter().enumerate().filter(|(at, trial)| !adds_nothing(*at, trial));
-        needed.map(|(_, trial)| self.probe(app, host, trial)).collect()
+        let needed: Vec<_> = needed.map(|(_, trial)| trial).collect();
+        let (first, second) = needed.split_at(needed.len() / 2);
+        let probe =
+            |half: &[&Trial]| Vec::from_iter(half.iter().map(|trial| self.probe(app, host, trial)));
+        let (first, second) = super::side_by_side(|| probe(first), || probe(second));
+        [first, second].concat()
     }
 
     fn probe(&self, app: &App, host: &Host, trial: &Trial) -> Finding {
@@ -101,19 +106,18 @@ impl Scratch {
         let name = format!("{}: {hook} at {}{matcher}", host.name(), handler.event);
         let mut command = host.style.invocation(&app.env, &handler.value);
         command.current_dir(self.path("project"));
-        command.env("CCG_HOME", self.path("data")).env("CLAUDE_CONFIG_DIR", self.path("profile"));
+        let data = self.path(&format!("data-{}-{}", handler.event, handler.group_index));
+        command.env("CCG_HOME", &data).env("CLAUDE_CONFIG_DIR", self.path("profile"));
         command.env(if cfg!(windows) { "APPDATA" } else { "XDG_CONFIG_HOME" }, self.path("config"));
         command
             .envs(host.dialect.project_variable.map(|variable| (variable, self.path("project"))));
         // With a channel, `caucus` would write a checkpoint in the real home.
         command.env_remove("CCG_DISABLE").env_remove("CAUCUS_CHANNEL");
-        let log = self.path("data/state/hooks.log");
-        let _ = std::fs::remove_file(&log);
         let ran = match process::run(command, payload.to_string().as_bytes(), PATIENCE) {
             Ok(ran) => ran,
             Err(error) => return Finding::error(format!("{name} cannot start: {error}"), FIX),
         };
-        let logged = std::fs::read_to_string(log).ok();
+        let logged = std::fs::read_to_string(data.join("state/hooks.log")).ok();
         let fault = match expected {
             _ if !ran.succeeded() => format!("{} {}", ran.end, text::one_line(&ran.stderr, 200)),
             _ if logged.is_some() => format!(

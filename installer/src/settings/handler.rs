@@ -4,7 +4,7 @@ use super::{Document, Step};
 use crate::registration::command;
 use anyhow::{Result, bail};
 use serde_json::Value;
-use std::rc::Rc;
+use std::sync::Arc;
 
 pub const HOOKS: Step = Step::Key("hooks");
 
@@ -19,7 +19,7 @@ pub struct Handler {
     /// `None` for a flat entry, which stands where a group should.
     pub index: Option<usize>,
     /// The group's own fields, such as its matcher.
-    pub group: Rc<serde_json::Map<String, Value>>,
+    pub group: Arc<serde_json::Map<String, Value>>,
     pub value: Value,
     pub owner: Owner,
 }
@@ -54,9 +54,9 @@ pub fn all(document: &Document) -> Vec<Handler> {
                 continue;
             };
             let own_fields = fields.iter().filter(|(key, _)| *key != "hooks");
-            let group = Rc::new(own_fields.map(|(k, v)| (k.clone(), v.clone())).collect());
+            let group = Arc::new(own_fields.map(|(k, v)| (k.clone(), v.clone())).collect());
             for (index, value) in nested.iter().enumerate() {
-                add(Some(index), Rc::clone(&group), value);
+                add(Some(index), Arc::clone(&group), value);
             }
         }
     }
