@@ -58,6 +58,27 @@ impl Budget {
         self.head(&format!("{}\n{note}", &head[..end])).to_owned()
     }
 
+    /// An even part for each size that is wanted, passing on what a small one does not need.
+    pub fn shares(mut self, wants: &[usize]) -> Vec<Self> {
+        let mut smallest_first: Vec<_> = (0..wants.len()).collect();
+        smallest_first.sort_by_key(|&index| wants[index]);
+        let mut shares = vec![self; wants.len()];
+        for (served, index) in smallest_first.into_iter().enumerate() {
+            shares[index].limit = wants[index].min(self.limit / (wants.len() - served));
+            self.limit -= shares[index].limit;
+        }
+        shares
+    }
+
+    /// `texts` as paragraphs, each [cut](Self::cut) to its share.
+    pub fn join(self, texts: &[impl AsRef<str>], note: &str) -> String {
+        const GAP: &str = "\n\n";
+        let room = self.less(&GAP.repeat(texts.len().saturating_sub(1)));
+        let wants: Vec<_> = texts.iter().map(|text| self.size(text.as_ref())).collect();
+        let parts = texts.iter().zip(room.shares(&wants));
+        parts.map(|(text, share)| share.cut(text.as_ref(), note)).collect::<Vec<_>>().join(GAP)
+    }
+
     fn bytes_that_fit(self, characters: impl Iterator<Item = char>) -> usize {
         let mut used = 0;
         let fits = |c: &char| {
@@ -77,16 +98,28 @@ mod tests {
     use proptest::prelude::*;
 
     proptest! {
-        #![proptest_config(crate::seeded())]
+            #![proptest_config(crate::seeded())]
 
-        #[test]
-        fn a_cut_fits_and_says_so(text in "[a\n缓😀]{0,80}", limit in 6..90usize, utf8: bool) {
-            let budget = Budget::new(limit, if utf8 { Unit::Utf8 } else { Unit::Utf16 });
-            let cut = budget.cut(&text, "[cut]");
-            let size = if utf8 { cut.len() } else { cut.encode_utf16().count() };
-            prop_assert!(size <= limit);
-            prop_assert!(cut == text || text.starts_with(cut.strip_suffix("\n[cut]").unwrap()));
-            prop_assert!(budget.fits(budget.tail(&text)) && text.ends_with(budget.tail(&text)));
+            #[test]
+            fn shares_use_all_the_room_and_starve_nobody(
+                limit in 0..400usize, wants in prop::collection::vec(0..150usize, 1..8)
+            ) {
+                let shares = Budget::new(limit, Unit::Utf8).shares(&wants);
+    let shares: Vec<_> = shares.iter().map(|share| share.limit).collect();
+                prop_assert_eq!(shares.iter().sum::<usize>(), limit.min(wants.iter().sum()));
+                for (&share, &want) in shares.iter().zip(&wants) {
+                    prop_assert!(share <= want && share >= want.min(limit / wants.len()));
+                }
+            }
+
+            #[test]
+            fn a_cut_fits_and_says_so(text in "[a\n缓😀]{0,80}", limit in 6..90usize, utf8: bool) {
+                let budget = Budget::new(limit, if utf8 { Unit::Utf8 } else { Unit::Utf16 });
+                let cut = budget.cut(&text, "[cut]");
+                let size = if utf8 { cut.len() } else { cut.encode_utf16().count() };
+                prop_assert!(size <= limit);
+                prop_assert!(cut == text || text.starts_with(cut.strip_suffix("\n[cut]").unwrap()));
+                prop_assert!(budget.fits(budget.tail(&text)) && text.ends_with(budget.tail(&text)));
+            }
         }
-    }
 }

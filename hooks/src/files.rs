@@ -130,3 +130,11 @@ pub fn normalize(path: &Path) -> PathBuf {
     }
     normal
 }
+
+/// `path` with links followed, though it need not exist yet. `None` for a link to nothing.
+pub fn real_path(path: &Path) -> Option<PathBuf> {
+    let existing = path.ancestors().find(|path| path.symlink_metadata().is_ok())?;
+    let mut real = existing.canonicalize().ok()?;
+    real.extend(path.strip_prefix(existing).ok()?);
+    Some(real)
+}

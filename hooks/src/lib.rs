@@ -15,6 +15,7 @@ pub mod env;
 pub mod event;
 mod file_times;
 pub mod files;
+mod glob;
 pub mod grants;
 pub mod hosts;
 pub mod json;

@@ -1,19 +1,20 @@
 //! While the active task waits at a gate, the user decides on each edit outside `.ccg/`.
 
 use crate::call::Call;
+use crate::files::real_path;
 use crate::outcome::{Outcome, Verdict};
 use crate::tasks::choice::Choice;
 use crate::tasks::{Store, summary};
 use crate::text::one_line;
 use anyhow::Result;
-use std::path::Path;
 
 pub fn run(call: &Call) -> Result<Outcome> {
     let question = || {
         let (store, choice) = Choice::of_call(call)?;
         let stop = stop(call, &store, &choice)?;
         let ccg = call.project().ccg.as_ref()?.canonicalize().ok()?;
-        let edit = call.event.edits().iter().find(|edit| !lands_in(&edit.path, &ccg))?;
+        let lands_in_ccg = |path| real_path(path).is_some_and(|real| real.starts_with(&ccg));
+        let edit = call.event.edits().iter().find(|edit| !lands_in_ccg(&edit.path))?;
         Some(format!("HARD STOP before changing {}: {stop}", summary::path(&store, &edit.path)))
     };
     Ok(question().map(Verdict::Ask).map(Outcome::verdict).unwrap_or_default())
@@ -32,10 +33,4 @@ fn stop(call: &Call, store: &Store, choice: &Choice) -> Option<String> {
         one_line(task.title(), 120),
         summary::installer(call)
     ))
-}
-
-/// Whether a write to `path`, which may not exist yet, ends up in `folder` once links are followed.
-fn lands_in(path: &Path, folder: &Path) -> bool {
-    let existing = path.ancestors().find(|ancestor| ancestor.symlink_metadata().is_ok());
-    existing.and_then(|path| path.canonicalize().ok()).is_some_and(|real| real.starts_with(folder))
 }

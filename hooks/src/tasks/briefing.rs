@@ -49,8 +49,7 @@ pub fn write(store: &Store, task: &Task, role: Role, budget: Budget) -> String {
     }
     let wants: Vec<_> =
         documents.iter().map(|d| room.size(&d.heading) + room.size(&d.text) + 1).collect();
-    for (index, (document, share)) in documents.iter().zip(shares(room.limit, &wants)).enumerate() {
-        let share = room.at_most(share);
+    for (index, (document, share)) in documents.iter().zip(room.shares(&wants)).enumerate() {
         let body = share.less(&document.heading).less("\n");
         let text = if has_plan && index == 0 {
             plan.within(body)
@@ -60,18 +59,6 @@ pub fn write(store: &Store, task: &Task, role: Role, budget: Budget) -> String {
         block += share.head(&format!("{}{text}\n", document.heading));
     }
     block + &list + CLOSING
-}
-
-/// Splits `limit` evenly, passing on what a small part does not need.
-fn shares(mut limit: usize, wants: &[usize]) -> Vec<usize> {
-    let mut smallest_first: Vec<_> = (0..wants.len()).collect();
-    smallest_first.sort_by_key(|&index| wants[index]);
-    let mut shares = vec![0; wants.len()];
-    for (served, index) in smallest_first.into_iter().enumerate() {
-        shares[index] = wants[index].min(limit / (wants.len() - served));
-        limit -= shares[index];
-    }
-    shares
 }
 
 /// A file's text, fit to stand inside our tags, or else why it is not shown.
@@ -162,26 +149,5 @@ impl Sources<'_> {
             text,
         });
         true
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use proptest::prelude::*;
-
-    proptest! {
-        #![proptest_config(crate::seeded())]
-
-        #[test]
-        fn shares_use_all_the_room_and_starve_nobody(
-            limit in 0..400usize, wants in prop::collection::vec(0..150usize, 1..8)
-        ) {
-            let shares = shares(limit, &wants);
-            prop_assert_eq!(shares.iter().sum::<usize>(), limit.min(wants.iter().sum()));
-            for (&share, &want) in shares.iter().zip(&wants) {
-                prop_assert!(share <= want && share >= want.min(limit / wants.len()));
-            }
-        }
     }
 }

@@ -5,7 +5,8 @@ use super::rule::{Decision, Rule};
 use super::{condition, pattern};
 use crate::call::Call;
 use crate::event::EventKind::*;
-use crate::files::normalize;
+use crate::files::{normalize, real_path};
+use crate::glob;
 use serde_json::Value;
 use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
@@ -196,12 +197,8 @@ impl Located {
         let inside = |folder: &Path| path.strip_prefix(folder).ok().map(spell);
         let root = &call.project().root;
         // The host and the model can reach the project by different links.
-        let through_links = || {
-            let real = path.ancestors().find_map(|above| {
-                Some(above.canonicalize().ok()?.join(path.strip_prefix(above).ok()?))
-            })?;
-            real.strip_prefix(root.canonicalize().ok()?).ok().map(spell)
-        };
+        let through_links =
+            || real_path(&path)?.strip_prefix(root.canonicalize().ok()?).ok().map(spell);
         Self {
             absolute: spell(&path),
             in_home: inside(&call.places.home),
@@ -216,16 +213,16 @@ impl Located {
 
     /// For the working folder, a relative glob may also name a folder above the project.
     fn is_around(&self, globs: &[String]) -> bool {
-        selects(globs, |glob| self.matches(glob) || pattern::covers(glob, &self.absolute))
+        selects(globs, |glob| self.matches(glob) || glob::covers(glob, &self.absolute))
     }
 
     pub fn matches(&self, glob: &str) -> bool {
         if let Some(rest) = glob.strip_prefix("~/") {
-            return self.in_home.as_ref().is_some_and(|p| pattern::covers_from_top(rest, p));
+            return self.in_home.as_ref().is_some_and(|p| glob::covers_from_top(rest, p));
         }
         match &self.in_project {
-            Some(path) if !Path::new(glob).has_root() => pattern::covers(glob, path),
-            _ => pattern::covers(glob, &self.absolute),
+            Some(path) if !Path::new(glob).has_root() => glob::covers(glob, path),
+            _ => glob::covers(glob, &self.absolute),
         }
     }
 }

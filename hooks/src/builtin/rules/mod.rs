@@ -1,14 +1,15 @@
 //! `rules`: the user's own hooks, from `rules.json`.
 //!
-//! A [`file`] holds [`rule`]s; [`matching`] picks those for the event, [`launch`] runs them, and
-//! [`reply`] reads what they said.
+//! A [`file`] holds [`rule`]s; [`matching`] picks those for the event, [`launch`] runs them,
+//! [`reply`] reads what each said, and [`combine`] makes one answer of that.
 
+mod combine;
 mod condition;
 mod file;
 mod launch;
 mod matcher;
 mod matching;
-pub(super) mod pattern;
+mod pattern;
 mod permit;
 mod reply;
 mod rule;
@@ -46,7 +47,7 @@ pub fn run(call: &Call) -> Result<Outcome> {
     if !later.is_empty() {
         call.or_logged(start_worker(call));
     }
-    let mut outcome = reply::combine(call, launch::run_all(call, &now));
+    let mut outcome = combine::outcome(call, launch::run_all(call, &now));
     // The host forgets what it watched whenever the folder changes.
     if matches!(event.kind, SessionStart | CwdChanged)
         && call.host.event_name(FileChanged).is_some()
@@ -67,7 +68,7 @@ pub(crate) fn work(call: &Call) -> Result<()> {
     jobs.retain(|job| job.rule.is_async);
     // The hook that started this process tells the user what waits for trust.
     call.take_notices();
-    let outcome = reply::combine(call, launch::run_all(call, &jobs));
+    let outcome = combine::outcome(call, launch::run_all(call, &jobs));
     let notices = dispatch::unseen_notices(call)?.into_iter().chain(outcome.notice);
     let mut texts =
         outcome.context.into_iter().chain(notices.map(|n| format!("Tell the user: {n}")));

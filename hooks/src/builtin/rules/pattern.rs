@@ -1,4 +1,4 @@
-//! Regular expressions and globs, with nothing compiled until it has to be.
+//! Regular expressions, with nothing compiled until it has to be.
 
 use regress::Regex;
 
@@ -59,25 +59,6 @@ fn opening(branch: &str) -> &str {
         characters.next_back();
     }
     characters.as_str()
-}
-
-/// Whether `path`, written with `/`, or a folder above it matches `glob`. As in `.gitignore`, a
-/// glob with no `/` inside it matches a name at any depth.
-pub fn covers(glob: &str, path: &str) -> bool {
-    let glob = glob.trim_end_matches('/');
-    if !glob.contains('/') {
-        return path.split('/').any(|name| fast_glob::glob_match(glob, name));
-    }
-    covers_from_top(glob.trim_start_matches("./"), path)
-}
-
-/// Like [`covers`], for a glob that starts where `path` does.
-pub fn covers_from_top(glob: &str, path: &str) -> bool {
-    let glob = glob.trim_end_matches('/');
-    let glob = glob.strip_suffix("/**").unwrap_or(glob);
-    let mut ends = path.match_indices('/').map(|(at, _)| at).chain([path.len()]);
-    let fixed = &glob[..glob.find(['*', '?', '[', '{', '\\', '!']).unwrap_or(glob.len())];
-    path.starts_with(fixed) && ends.any(|end| fast_glob::glob_match(glob, &path[..end]))
 }
 
 #[cfg(test)]

@@ -1,17 +1,17 @@
-//! What a rule's exit code and output mean, and what several rules come to together.
+//! What a rule's exit code and output mean.
 
 use super::Job;
+use super::combine::strictest;
 use super::rule::{Decision, Shape};
 use crate::call::Call;
 use crate::event::EventKind::*;
-use crate::outcome::{Outcome, Verdict};
+use crate::outcome::Verdict;
 use crate::process::{End, Finished};
 use crate::{json, log, text};
 use serde_json::Value;
 use std::io;
 use std::time::Duration;
 
-const CUT: &str = "[The rest of this rule's output was left out to fit.]";
 /// JSON with none of these is output like any other.
 const REPLY_KEYS: [&str; 5] =
     ["hookSpecificOutput", "decision", "continue", "systemMessage", "suppressOutput"];
@@ -31,7 +31,7 @@ pub struct Reply {
     pub stderr: String,
     pub input: Option<Value>,
     pub halt: Option<String>,
-    watch: Vec<String>,
+    pub(super) watch: Vec<String>,
 }
 
 /// What a command printed, whether as JSON, as a decision's name or as plain text.
@@ -221,51 +221,4 @@ impl Said {
             _ => Self { plain: stdout.into(), ..Self::default() },
         }
     }
-}
-
-/// A denial beats a question; two of a kind keep both reasons.
-fn strictest(earlier: Option<Verdict>, later: Verdict) -> Verdict {
-    use Verdict::*;
-    let both = |first: String, second: String| format!("{first}\n{second}");
-    match (earlier, later) {
-        (Some(Deny(first)), Deny(second)) => Deny(both(first, second)),
-        (Some(Ask(first)), Ask(second)) => Ask(both(first, second)),
-        (Some(Continue(first)), Continue(second)) => Continue(both(first, second)),
-        (Some(earlier @ (Deny(_) | Refuse(_))), _) => earlier,
-        (_, later) => later,
-    }
-}
-
-pub(super) fn combine(call: &Call, replies: Vec<Reply>) -> Outcome {
-    let texts = replies.iter().map(|reply| text::inert(&reply.context.join("\n")).into_owned());
-    let mut outcome = Outcome::context(share(call, texts.filter(|t| !t.is_empty()).collect()));
-    let mut notices = Vec::new();
-    for reply in replies {
-        if let Some(trouble) = reply.trouble {
-            log::append(call.places, call.hook.name, &trouble);
-            call.tell_once(format!("ccg: {trouble}."));
-        }
-        if let Some(verdict) = reply.verdict {
-            outcome.verdict = Some(strictest(outcome.verdict.take(), verdict));
-        }
-        outcome.input = reply.input.or(outcome.input.take());
-        outcome.halt = outcome.halt.take().or(reply.halt);
-        outcome.watch.extend(reply.watch);
-        notices.extend(reply.notices);
-    }
-    outcome.notice = (!notices.is_empty()).then(|| call.host.budget.cut(&notices.join("\n"), CUT));
-    outcome
-}
-
-/// Joins the texts within the host's cap. A long one gets only what the shorter ones leave.
-fn share(call: &Call, mut texts: Vec<String>) -> String {
-    let mut left = call.host.budget;
-    let mut shortest_first: Vec<_> = texts.iter_mut().collect();
-    shortest_first.sort_by_key(|text| text.len());
-    let count = shortest_first.len();
-    for (done, text) in shortest_first.into_iter().enumerate() {
-        *text = left.at_most(left.limit / (count - done)).less("\n\n").cut(text, CUT);
-        left = left.less(text).less("\n\n");
-    }
-    texts.join("\n\n")
 }

@@ -3,6 +3,7 @@
 mod added;
 mod exempt;
 mod formats;
+mod git;
 mod placeholder;
 mod private_key;
 mod scan;

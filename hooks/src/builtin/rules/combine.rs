@@ -1,0 +1,43 @@
+//! What several rules come to together.
+
+use super::Reply;
+use crate::call::Call;
+use crate::outcome::{Outcome, Verdict};
+use crate::{log, text};
+
+const CUT: &str = "[The rest of this rule's output was left out to fit.]";
+
+pub(super) fn outcome(call: &Call, replies: Vec<Reply>) -> Outcome {
+    let texts = replies.iter().map(|reply| text::inert(&reply.context.join("\n")).into_owned());
+    let texts: Vec<_> = texts.filter(|text| !text.is_empty()).collect();
+    let mut outcome = Outcome::context(call.host.budget.join(&texts, CUT));
+    let mut notices = Vec::new();
+    for reply in replies {
+        if let Some(trouble) = reply.trouble {
+            log::append(call.places, call.hook.name, &trouble);
+            call.tell_once(format!("ccg: {trouble}."));
+        }
+        if let Some(verdict) = reply.verdict {
+            outcome.verdict = Some(strictest(outcome.verdict.take(), verdict));
+        }
+        outcome.input = reply.input.or(outcome.input.take());
+        outcome.halt = outcome.halt.take().or(reply.halt);
+        outcome.watch.extend(reply.watch);
+        notices.extend(reply.notices);
+    }
+    outcome.notice = (!notices.is_empty()).then(|| call.host.budget.cut(&notices.join("\n"), CUT));
+    outcome
+}
+
+/// A denial beats a question; two of a kind keep both reasons.
+pub(super) fn strictest(earlier: Option<Verdict>, later: Verdict) -> Verdict {
+    use Verdict::*;
+    let both = |first: String, second: String| format!("{first}\n{second}");
+    match (earlier, later) {
+        (Some(Deny(first)), Deny(second)) => Deny(both(first, second)),
+        (Some(Ask(first)), Ask(second)) => Ask(both(first, second)),
+        (Some(Continue(first)), Continue(second)) => Continue(both(first, second)),
+        (Some(earlier @ (Deny(_) | Refuse(_))), _) => earlier,
+        (_, later) => later,
+    }
+}
