@@ -1,6 +1,8 @@
 //! Context that the host cannot take at this event waits for the next prompt.
 
 use crate::call::Call;
+use crate::catalog::Role;
+use crate::event::EventKind;
 use crate::ledger::Ledger;
 use crate::outcome::Outcome;
 use anyhow::Result;
@@ -22,17 +24,32 @@ pub fn push(call: &Call, text: &str) -> Result<()> {
     waiting.add(text)
 }
 
+/// Whether what waits can go out with `outcome`.
+pub fn is_due(call: &Call, outcome: &Outcome) -> bool {
+    let event = call.event;
+    if event.kind == EventKind::UserPromptSubmit {
+        // A refused prompt would take what waits with it.
+        return outcome.verdict.is_none() && call.hook.defers_in(call.host);
+    }
+    // What an async rule found should reach the model within the turn, but not a sub-agent.
+    call.hook.role == Role::Rules
+        && event.tool.is_some()
+        && event.agent_type.is_empty()
+        && call.host.shows_context(event.kind)
+}
+
 /// Adds what waits to `outcome`, newest first, and forgets it once that is delivered.
-pub fn attach(call: &Call, mut outcome: Outcome) -> Result<Outcome> {
+pub fn attach(call: &Call, outcome: &mut Outcome) -> Result<()> {
     let waiting = Ledger::existing(call.places, call.event.session_id, &subject(call))?;
     // Another call may have delivered it all while this one waited for the lock.
     let Some(mut waiting) = waiting.filter(|waiting| !waiting.entries().is_empty()) else {
-        return Ok(outcome);
+        return Ok(());
     };
     let texts: Vec<&str> =
         outcome.context.iter().chain(waiting.entries().iter().rev()).map(String::as_str).collect();
     outcome.context = Some(call.host.budget.cut(&texts.join("\n\n"), MORE));
-    Ok(outcome.once_delivered(move || waiting.clear()))
+    outcome.after_delivery(move || waiting.clear());
+    Ok(())
 }
 
 fn subject(call: &Call) -> String {

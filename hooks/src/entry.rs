@@ -47,7 +47,7 @@ fn run(args: &[String], input: Result<Vec<u8>>, env: &Env, places: &Places) -> R
     if is_worker {
         return rules::work(&call);
     }
-    let outcome = dispatch::run(&call)?;
+    let outcome = dispatch::run(&call);
     if let Some(reply) = host.encode(&event, &outcome) {
         let mut stdout = std::io::stdout().lock();
         stdout

@@ -21,6 +21,7 @@ pub mod hosts;
 pub mod json;
 pub mod ledger;
 pub mod log;
+mod notices;
 pub mod outcome;
 pub mod places;
 pub mod process;

@@ -43,13 +43,29 @@ impl Outcome {
         Self { verdict: Some(verdict), ..Self::default() }
     }
 
+    pub fn add_context(&mut self, more: &str) {
+        add_line(&mut self.context, more);
+    }
+
+    pub fn add_notice(&mut self, more: &str) {
+        add_line(&mut self.notice, more);
+    }
+
     /// Runs `save` only after the host has taken the reply, so lost text is not marked as sent.
     pub fn once_delivered(mut self, save: impl FnOnce() -> Result<()> + 'static) -> Self {
-        self.saves.push(Box::new(save));
+        self.after_delivery(save);
         self
+    }
+
+    pub fn after_delivery(&mut self, save: impl FnOnce() -> Result<()> + 'static) {
+        self.saves.push(Box::new(save));
     }
 
     pub fn delivered(self) -> Result<()> {
         self.saves.into_iter().try_for_each(|save| save())
     }
+}
+
+fn add_line(text: &mut Option<String>, more: &str) {
+    *text = Some(text.take().map_or_else(|| more.to_owned(), |text| format!("{text}\n{more}")));
 }

@@ -23,7 +23,7 @@ pub use rule::Rule;
 use crate::call::Call;
 use crate::event::EventKind::*;
 use crate::outcome::Outcome;
-use crate::{deferred, dispatch, process};
+use crate::{deferred, notices, process};
 use anyhow::{Context, Result};
 use matching::{Facts, Miss};
 use std::path::PathBuf;
@@ -54,10 +54,6 @@ pub fn run(call: &Call) -> Result<Outcome> {
     {
         outcome.watch.extend(watch::paths(call, trusted_rules(&sources).map(|(_, rule)| rule)));
     }
-    // What an async rule found should reach the model within the turn, but not a sub-agent.
-    if event.tool.is_some() && event.agent_type.is_empty() && call.host.shows_context(event.kind) {
-        return deferred::attach(call, outcome);
-    }
     Ok(outcome)
 }
 
@@ -68,11 +64,11 @@ pub(crate) fn work(call: &Call) -> Result<()> {
     jobs.retain(|job| job.rule.is_async);
     // The hook that started this process tells the user what waits for trust.
     call.take_notices();
-    let outcome = combine::outcome(call, launch::run_all(call, &jobs));
-    let notices = dispatch::unseen_notices(call)?.into_iter().chain(outcome.notice);
-    let mut texts =
-        outcome.context.into_iter().chain(notices.map(|n| format!("Tell the user: {n}")));
-    texts.try_for_each(|text| deferred::push(call, &text))
+    let mut outcome = combine::outcome(call, launch::run_all(call, &jobs));
+    call.or_logged(notices::attach(call, &mut outcome));
+    let notice = outcome.notice.as_deref().map(notices::by_way_of_model);
+    outcome.context.iter().chain(&notice).try_for_each(|text| deferred::push(call, text))?;
+    outcome.delivered()
 }
 
 /// How one rule fared in [`try_out`].

@@ -77,14 +77,15 @@ fn try_hook(app: &App, call: &Call) -> Result<()> {
         return Ok(());
     }
     let started = Instant::now();
-    let outcome = dispatch::run(call)?;
+    let outcome = dispatch::run(call);
     let is_silent = outcome.verdict.is_none() && outcome.context.is_none();
     let decision = if is_silent { "nothing to say" } else { decision(outcome.verdict.as_ref()) };
     app.terminal.say(format!("{}: {decision} {}", style(name).bold(), time(started.elapsed())));
     show_verdict(app, outcome.verdict.as_ref());
     show(app, "context", outcome.context.as_deref());
     show(app, "to the user", outcome.notice.as_deref());
-    let waiting = ccg_hooks::deferred::attach(call, Default::default())?;
+    let mut waiting = Default::default();
+    ccg_hooks::deferred::attach(call, &mut waiting)?;
     show(app, "with the next prompt", waiting.context.as_deref());
     let failures = log::entries(call.places).into_iter().filter(|entry| entry.hook == name);
     failures.for_each(|entry| show(app, "failed", Some(&entry.message)));
