@@ -40,7 +40,7 @@ impl<'a> Call<'a> {
 
     /// The user's config. A broken one counts as empty, so that guards stay on.
     pub fn config(&self) -> &Config {
-        self.config.get_or_init(|| self.or_logged(Config::of_user(self.places)))
+        self.config.get_or_init(|| self.or_no_settings(Config::of_user(self.places)))
     }
 
     pub fn project(&self) -> &Project {
@@ -52,7 +52,16 @@ impl<'a> Call<'a> {
 
     /// The repository's config: check [`Self::trusts`] before it runs or weakens anything.
     pub fn project_config(&self) -> &Config {
-        self.project_config.get_or_init(|| self.or_logged(Config::of_project(self.project())))
+        self.project_config.get_or_init(|| self.or_no_settings(Config::of_project(self.project())))
+    }
+
+    fn or_no_settings(&self, config: Result<Config>) -> Config {
+        self.or_logged(config.inspect_err(|error| {
+            let cause = crate::text::one_line(&format!("{error:#}"), 400);
+            self.tell_once(format!(
+                "ccg: these settings are ignored until they are mended: {cause}"
+            ));
+        }))
     }
 
     /// Whether the user has allowed `grant` in this project. If not, they are told once.

@@ -67,3 +67,28 @@ fn the_log_is_bounded() {
     run(sandbox.command(HOOK).arg("nonsense"), "{}").ok();
     assert_eq!(sandbox.log().lines().count(), 1);
 }
+
+#[test]
+fn a_broken_config_is_named_once_in_a_session() {
+    for is_shared in [true, false] {
+        let sandbox = Sandbox::new();
+        let folder = if is_shared { sandbox.project.join(".ccg") } else { sandbox.config_dir() };
+        write(folder.join("config.toml"), "[hooks]\ncaucus = 'hunter2'");
+        let first = sandbox.hook("workflow-state", "UserPromptSubmit", json!({}));
+        assert_has(first.notice(), "config.toml: line 2, column 10: expected a boolean");
+        assert_lacks(first.notice(), "hunter2");
+        assert!(sandbox.hook("skill-router", "UserPromptSubmit", json!({})).is_silent());
+    }
+}
+
+#[test]
+fn a_notice_is_not_used_up_where_the_host_would_drop_it() {
+    let sandbox = Sandbox::new();
+    write(sandbox.project.join(".ccg/config.toml"), "[hooks");
+    let at = |event| {
+        let mut hook = sandbox.command(HOOK);
+        reply(hook.args(["session-start", "--host", "caveman"]), &sandbox.payload(event, json!({})))
+    };
+    assert!(at("SessionStart").is_silent());
+    assert_has(at("UserPromptSubmit").context(), "Tell the user: ccg: these settings are ignored");
+}
