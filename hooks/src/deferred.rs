@@ -9,7 +9,7 @@ use anyhow::Result;
 
 /// Past this many waiting texts the oldest are dropped.
 const MAX_WAITING: usize = 20;
-const MORE: &str = "[Older hook output was left out to fit.]";
+const CUT: &str = "[The rest of this output was left out to fit.]";
 
 pub fn push(call: &Call, text: &str) -> Result<()> {
     let mut waiting = call.ledger(&subject(call))?;
@@ -47,7 +47,7 @@ pub fn attach(call: &Call, outcome: &mut Outcome) -> Result<()> {
     };
     let texts: Vec<&str> =
         outcome.context.iter().chain(waiting.entries().iter().rev()).map(String::as_str).collect();
-    outcome.context = Some(call.host.budget.cut(&texts.join("\n\n"), MORE));
+    outcome.context = Some(call.host.budget.join(&texts, CUT));
     outcome.after_delivery(move || waiting.clear());
     Ok(())
 }

@@ -125,3 +125,15 @@ fn a_file_name_never_becomes_part_of_a_script() {
     assert_has(reply.context(), &format!("[{}/a;touch b]", sandbox.project.display()));
     assert!(!sandbox.project.join("b").exists());
 }
+
+#[test]
+fn long_output_at_a_prompt_does_not_push_out_what_waited_for_it() {
+    let sandbox = with_rules(json!({
+        "Stop": [{ "command": "echo 3 tests failed" }],
+        "UserPromptSubmit": [{ "command": "yes news | head -4000" }],
+    }));
+    rules(&sandbox, "Stop", json!({}));
+    let reply = rules(&sandbox, "UserPromptSubmit", prompt());
+    assert!(reply.context().ends_with("3 tests failed") && reply.context().contains("news"));
+    assert!(reply.context().len() <= 10_000);
+}
