@@ -26,6 +26,8 @@ const GIT_READERS: [&str; 10] =
 #[derive(Serialize, Deserialize)]
 enum Mark {
     Prompt,
+    /// A stop that ran nothing, since a hook had made the agent go on.
+    Skipped,
     /// Everything up to this time has been tested, or was no change.
     Settled(SystemTime),
     /// Something was about to run that can write anywhere.
@@ -41,13 +43,16 @@ pub struct Activity {
 }
 
 impl Activity {
-    /// All since the last run; `None` if this turn did nothing that can write.
+    /// All since the last run; `None` if nothing that can write was done since the last stop.
     pub fn of_turn(call: &Call) -> Result<Option<Self>> {
         let marks = marks(&call.ledger(SUBJECT)?);
+        let latest_work = marks.iter().rfind(|mark| !matches!(mark, Mark::Prompt));
+        let has_new_work = matches!(latest_work, Some(Mark::Edit(..) | Mark::Command(_)));
         // With no prompt and no tool on record, the hook was not listening: anything may have changed.
         let unseen = |since| Some(Self { edits: Vec::new(), first_command: Some(since) });
         Ok(match marks.last() {
-            Some(Mark::Prompt) => None,
+            // A prompt can come before the stop: from the user, or when a background agent ends.
+            Some(Mark::Prompt | Mark::Skipped) if !has_new_work => None,
             Some(&Mark::Settled(time)) => unseen(time),
             None => unseen(SystemTime::UNIX_EPOCH),
             Some(_) => Some(Self::of(marks)),
@@ -60,7 +65,7 @@ impl Activity {
             match mark {
                 Mark::Command(time) => drop(activity.first_command.get_or_insert(time)),
                 Mark::Edit(time, path) => activity.edits.push((time, path)),
-                Mark::Prompt | Mark::Settled(_) => {}
+                Mark::Prompt | Mark::Skipped | Mark::Settled(_) => {}
             }
         }
         activity
@@ -73,6 +78,10 @@ pub fn note_prompt(call: &Call) -> Result<()> {
         return Ok(());
     }
     add(&mut ledger, &Mark::Prompt)
+}
+
+pub fn note_skipped_stop(call: &Call) -> Result<()> {
+    add(&mut call.ledger(SUBJECT)?, &Mark::Skipped)
 }
 
 pub fn note_tool(call: &Call) -> Result<()> {

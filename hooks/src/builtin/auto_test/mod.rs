@@ -24,7 +24,7 @@ pub fn run(call: &Call) -> Result<Outcome> {
     match call.event.kind {
         EventKind::UserPromptSubmit => activity::note_prompt(call)?,
         EventKind::PreToolUse => activity::note_tool(call)?,
-        _ if call.event.continued => {}
+        _ if call.event.continued => activity::note_skipped_stop(call)?,
         _ => return at_stop(call),
     }
     Ok(Outcome::silent())

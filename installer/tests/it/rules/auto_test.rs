@@ -62,6 +62,15 @@ fn a_failure_is_reported_once_and_never_loops() {
 }
 
 #[test]
+fn a_prompt_between_the_edit_and_the_stop_hides_nothing() {
+    let session = Session::new();
+    session.fire("PreToolUse", edit("src/a.rs"));
+    write(session.0.project.join("src/a.rs"), "by a background agent");
+    assert_eq!(session.turn(None).decision(), "block");
+    assert!(session.turn(None).is_silent());
+}
+
+#[test]
 fn passing_tests_run_and_say_nothing() {
     let session = Session::running("echo $CI > ran");
     assert!(session.edit().is_silent());
