@@ -138,3 +138,10 @@ pub fn real_path(path: &Path) -> Option<PathBuf> {
     real.extend(path.strip_prefix(existing).ok()?);
     Some(real)
 }
+
+pub fn is_markdown(path: &Path) -> bool {
+    let is_known = |ending: &std::ffi::OsStr| {
+        ["md", "markdown", "mdx", "mdc"].iter().any(|known| ending.eq_ignore_ascii_case(known))
+    };
+    path.extension().is_some_and(is_known)
+}

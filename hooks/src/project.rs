@@ -90,7 +90,11 @@ impl Project {
 
     /// The first `limit` bytes of a regular file inside the project. Errors give only the cause.
     pub fn read_start(&self, path: &Path, limit: usize) -> Result<Option<Excerpt>> {
-        self.resolve(path)?.map(|real| Excerpt::of(files::open(&real)?, limit)).transpose()
+        let Some(real) = self.resolve(path)? else { return Ok(None) };
+        // Markdown goes to the model, and a repository can link `plan.md` to the user's `.env`.
+        let is_disguised = files::is_markdown(path) && !files::is_markdown(&real);
+        ensure!(!is_disguised, "it is a link to a file that is not Markdown");
+        Excerpt::of(files::open(&real)?, limit).map(Some)
     }
 
     /// The whole of a regular file inside the project.

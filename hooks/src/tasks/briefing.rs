@@ -4,6 +4,7 @@ use super::plan::Plan;
 use super::rows::{self, Role, Row};
 use super::{Store, Task, summary};
 use crate::budget::{Budget, Unit};
+use crate::files::is_markdown;
 use crate::text::{inert, one_line};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -131,7 +132,7 @@ impl Sources<'_> {
         let is_spec = |real: &Path| real.ancestors().any(|folder| folder.ends_with(".ccg/spec"));
         let is_prose = real
             .as_deref()
-            .is_some_and(|real| (rows::is_markdown(real) || is_spec(real)) && real.is_file());
+            .is_some_and(|real| (is_markdown(real) || is_spec(real)) && real.is_file());
         if !(is_prose && self.inlined.len() < MAX_INLINED && self.inline(&path, "File", &reason)) {
             let absent = if real.is_none() { " (not found)" } else { "" };
             self.listed.push(format!("- {}{absent}{reason}", summary::path(self.store, &path)));

@@ -101,10 +101,3 @@ pub fn locate(store: &Store, file: &str) -> Result<(PathBuf, Option<PathBuf>)> {
     ensure!(real.is_some() || is_inside, "it is outside the project");
     Ok((path, real))
 }
-
-pub fn is_markdown(path: &Path) -> bool {
-    let is_known = |ending: &std::ffi::OsStr| {
-        ["md", "markdown", "mdx", "mdc"].iter().any(|known| ending.eq_ignore_ascii_case(known))
-    };
-    path.extension().is_some_and(is_known)
-}

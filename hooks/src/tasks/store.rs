@@ -145,7 +145,7 @@ impl<'a> Store<'a> {
                 let path = folder.join(name);
                 if is_folder {
                     folders.push(path);
-                } else if super::rows::is_markdown(&path) {
+                } else if files::is_markdown(&path) {
                     found.push(path);
                 }
             }

@@ -107,3 +107,17 @@ fn a_fifo_holds_nothing_up() {
     assert_has(&session_block(&sandbox), "piped/task.json: it is not a regular file");
     assert_has(&agent_prompt(&sandbox, ""), "- pipe.md");
 }
+
+#[test]
+fn a_document_cannot_stand_for_another_kind_of_file() {
+    let sandbox = Sandbox::new();
+    add_task(&sandbox, "t", 0, json!({}));
+    write(sandbox.project.join(".env"), "PASSWORD=hunter2");
+    for name in ["t/plan.md", "t/requirements.md"] {
+        std::os::unix::fs::symlink("../../../.env", folder(&sandbox, name)).unwrap();
+    }
+    for block in [session_block(&sandbox), agent_prompt(&sandbox, "")] {
+        assert_has(&block, "a link to a file that is not Markdown");
+        assert_lacks(&block, "hunter2");
+    }
+}
