@@ -84,12 +84,12 @@ impl Plan {
 }
 
 fn lines(text: &str) -> impl Iterator<Item = (Kind, &str)> {
-    let (mut is_code, mut detail) = (false, Kind::Prose);
+    let (mut fence, mut detail) = (None, Kind::Prose);
     text.lines().filter(|line| !line.trim().is_empty()).map(move |line| {
         let content = line.trim_start();
-        is_code ^= content.starts_with("```") || content.starts_with("~~~");
+        fence = fence_after(content, fence);
         let (kind, next_detail) = match checkbox(content) {
-            _ if is_code => (detail, detail),
+            _ if fence.is_some() => (detail, detail),
             Some(true) => (Kind::DoneStep, Kind::DoneDetail),
             Some(false) => (Kind::OpenStep, Kind::OpenDetail),
             None if content.len() < line.len() => (detail, detail),
@@ -103,6 +103,16 @@ fn lines(text: &str) -> impl Iterator<Item = (Kind, &str)> {
         detail = next_detail;
         (kind, line)
     })
+}
+
+/// The marks that opened the code block which is still open after this line.
+fn fence_after<'a>(content: &'a str, open: Option<&'a str>) -> Option<&'a str> {
+    let (marks, rest) =
+        content.split_at(content.len() - content.trim_start_matches(['`', '~']).len());
+    match open {
+        Some(open) => (!marks.starts_with(open) || !rest.trim().is_empty()).then_some(open),
+        None => (marks.len() >= 3 && !rest.contains('`')).then_some(marks),
+    }
 }
 
 /// Whether the line's checkbox is ticked, if it has one.
@@ -132,6 +142,12 @@ mod tests {
         let text = "1. [X] a\n  * [ ] b\n### [ ] c\n- [x](link)\n```\n- [ ] code\n```\n- [1] note";
         assert_eq!(plan(text).progress().unwrap().to_string(), "1 of 3");
         assert!(plan("1. one\n2. two").progress().is_none());
+    }
+
+    #[test]
+    fn a_code_block_ends_only_at_its_own_fence() {
+        let text = "- [x] a\n```make``` it\n- [ ] b\n````md\n```\n- [ ] no\n~~~\n````\n- [ ] c";
+        assert_eq!(plan(text).progress().unwrap().to_string(), "1 of 3");
     }
 
     proptest! {
