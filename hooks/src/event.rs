@@ -97,4 +97,6 @@ pub struct Edit<'a> {
     /// The text that is replaced; `None` when the whole file is.
     pub old: Option<Cow<'a, str>>,
     pub new: Cow<'a, str>,
+    /// `old` is replaced wherever it stands.
+    pub is_everywhere: bool,
 }

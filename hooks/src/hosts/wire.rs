@@ -94,7 +94,12 @@ pub fn text<'a>(object: &'a Value, key: &str) -> &'a str {
 }
 
 pub fn edit<'a>(cwd: &Path, path: &str, old: Option<&'a str>, new: &'a str) -> Edit<'a> {
-    Edit { path: normalize(&cwd.join(path)), old: old.map(Into::into), new: new.into() }
+    Edit {
+        path: normalize(&cwd.join(path)),
+        old: old.map(Into::into),
+        new: new.into(),
+        is_everywhere: false,
+    }
 }
 
 pub const fn shell_tool(name: &'static str) -> Tool {
@@ -128,7 +133,9 @@ pub const fn replace_tool(name: &'static str) -> Tool {
         common_names: &["Edit"],
         read: |input, cwd| {
             let (old, new) = (text(input, "old_string"), text(input, "new_string"));
-            Action::Edit(vec![edit(cwd, text(input, "file_path"), Some(old), new)])
+            let is_everywhere = input["replace_all"] == true || input["allow_multiple"] == true;
+            let edit = edit(cwd, text(input, "file_path"), Some(old), new);
+            Action::Edit(vec![Edit { is_everywhere, ..edit }])
         },
         rewrite: None,
         sample: |path, new| json!({ "file_path": path, "old_string": "", "new_string": new }),

@@ -31,6 +31,13 @@ pub fn credentials(edit: &Edit, most: usize) -> Vec<Added> {
     // An edit can hold just the secret half of a URL or token, so the result is what is scanned.
     let edited = Some(&old).filter(|old| !old.is_empty()).and_then(|old| {
         let at = memchr::memmem::find(on_disk.as_bytes(), old.as_bytes())?;
+        if edit.is_everywhere {
+            return Some(on_disk.replacen(
+                old,
+                &edit.new,
+                1 + MAX_FILE_BYTES / edit.new.len().max(1),
+            ));
+        }
         Some([&on_disk[..at], &edit.new, &on_disk[at + old.len()..]].concat())
     });
     let text = edited.as_deref().unwrap_or(&edit.new);

@@ -63,9 +63,11 @@ fn long_words(text: &[u8]) -> impl Iterator<Item = Range<usize>> {
 
 fn prefixed(text: &str, word: Range<usize>) -> Option<Finding<'_>> {
     // The end of an escape such as `\n` or `%3D` is no part of the token, nor is `${KEY:-`.
-    let escape = match text.as_bytes()[..word.start].last() {
-        Some(b'\\') => 1,
-        Some(b'%') => 2,
+    let escape = match (text.as_bytes()[..word.start].last(), text.as_bytes()[word.start]) {
+        (Some(b'\\'), b'u') => 5,
+        (Some(b'\\'), b'x') => 3,
+        (Some(b'\\'), _) => 1,
+        (Some(b'%'), _) => 2,
         _ => 0,
     };
     let token = text[word.start + escape..word.end].trim_start_matches(['-', '.']);
@@ -83,8 +85,12 @@ fn prefixed(text: &str, word: Range<usize>) -> Option<Finding<'_>> {
 
 /// A value that follows its name, across what assigns and quotes it.
 fn labelled<'a>(text: &'a str, label_end: usize, format: &Format) -> Option<Finding<'a>> {
-    let joins = |byte: &u8| b" \t=:>,\"'`\\]".contains(byte);
-    let at = label_end + text[label_end..].bytes().take_while(joins).count();
+    let joined = |text: &'a str| text.trim_start_matches(|c| " \t\r\n=:?>,\"'`\\](".contains(c));
+    let rest = &text[label_end..];
+    // A shell's default, or a type.
+    let between =
+        [":-", ": string", ": str", ": &str"].iter().find_map(|mark| rest.strip_prefix(mark));
+    let at = text.len() - joined(between.unwrap_or(rest)).len();
     Some(Finding { kind: format.kind, at, value: format.secret_in(&text[at..])?.into() })
 }
 

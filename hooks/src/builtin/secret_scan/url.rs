@@ -46,7 +46,9 @@ fn password(rest: &str) -> Option<&str> {
 
 /// `${PASSWORD}`, `{0}`, `<password>`, `%s`, `****` and their like.
 fn is_template(password: &str, decoded: &str) -> bool {
-    password.contains(['{', '<', '[', '(', '|'])
+    // A generated password can hold a bracket too, but seldom a pair.
+    let has_brackets = password.contains(['{', '<', '[', '(', '|']);
+    has_brackets && (password.contains(['}', '>', ']', ')']) || !is_generated(decoded))
         || password.starts_with(['$', '*'])
         || decoded.starts_with(['%', '<', '{', char::REPLACEMENT_CHARACTER])
         || password.contains("...")

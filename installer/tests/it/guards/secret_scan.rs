@@ -184,3 +184,30 @@ fn lock_files_pass() {
     }
     assert!(is_denied(&sandbox, "src/lock.rs"));
 }
+
+#[test]
+fn an_edit_of_every_match_is_judged_at_every_match() {
+    let sandbox = Sandbox::new();
+    write(sandbox.project.join("a"), "# fill in PW\nurl = postgres://app:PW@db.corp.internal\n");
+    let input = json!({
+        "file_path": "a", "old_string": "PW", "new_string": drawn(BASE62, 16, 1), "replace_all": true
+    });
+    let fields = json!({ "tool_name": "Edit", "tool_input": input });
+    assert_has(sandbox.hook("secret-scan", "PreToolUse", fields).reason(), "line 2: password");
+}
+
+#[test]
+fn the_syntax_around_a_credential_does_not_hide_it() {
+    let (sandbox, key, token) = (Sandbox::new(), drawn(BASE62, 40, 3), token(1));
+    for text in [
+        format!("${{AWS_SECRET_ACCESS_KEY:-{key}}}"),
+        format!("AWS_SECRET_ACCESS_KEY ?= {key}"),
+        format!("aws_secret_access_key: str = (\n    '{key}'\n)"),
+        format!("const secretAccessKey: string =\r\n  '{key}';"),
+        format!(r"token\u003d{token}"),
+        format!(r"\x22{token}\x22"),
+        format!("postgres://app:{}({}@db.corp.internal", &key[..9], &key[9..20]),
+    ] {
+        assert_eq!(write_call(&sandbox, "a", &text).decision(), "deny", "{text}");
+    }
+}
