@@ -52,8 +52,15 @@ fn may_be_ignored(path: &Path) -> bool {
         if let Ok(git) = folder.join(".git").metadata() {
             let global = ignore::gitignore::gitconfig_excludes_path();
             let mut others = global.into_iter().chain([folder.join(".git/info/exclude")]);
+            let names_a_list = || {
+                let config = files::read(&folder.join(".git/config"), MAX_IGNORE_BYTES);
+                config
+                    .ok()
+                    .flatten()
+                    .is_some_and(|text| text.to_lowercase().contains("excludesfile"))
+            };
             // A worktree's list is kept elsewhere.
-            return git.is_file() || others.any(|file| may_cover(&file, folder));
+            return git.is_file() || names_a_list() || others.any(|file| may_cover(&file, folder));
         }
     }
     false

@@ -211,3 +211,11 @@ fn the_syntax_around_a_credential_does_not_hide_it() {
         assert_eq!(write_call(&sandbox, "a", &text).decision(), "deny", "{text}");
     }
 }
+
+#[test]
+fn a_list_that_the_repositorys_config_names_counts_too() {
+    let Some(sandbox) = repository("") else { return };
+    write(sandbox.home.join("ignored"), "*.local\n");
+    git(&sandbox, &["config", "core.excludesFile", "~/ignored"]);
+    assert!(!is_denied(&sandbox, "a.local") && is_denied(&sandbox, "a.py"));
+}
