@@ -16,12 +16,12 @@ fn output() -> PathBuf {
     workspace::target_dir().join("cross")
 }
 
-/// The installer links every hook too. It is optimised for size, and the hook for speed.
+/// To fit an archive, the installer is made as small as can be, and the hook as small as is quick.
 pub fn build(tree: &Path, targets: &[Target]) -> Result<()> {
-    for (program, own) in [("ccg-install", "ccg-hooks ccg-install"), ("ccg-hook", "")] {
+    for (program, level) in [("ccg-install", 'z'), ("ccg-hook", 's')] {
         let mut build = zigbuild(targets)?;
-        for package in own.split_whitespace() {
-            build.arg(format!("--config=profile.release.package.{package}.opt-level='z'"));
+        for package in ["ccg-hooks", "ccg-install"] {
+            build.arg(format!("--config=profile.release.package.{package}.opt-level='{level}'"));
         }
         workspace::run(build.args(["--bin", program]).current_dir(tree))?;
     }
