@@ -133,7 +133,9 @@ pub const fn replace_tool(name: &'static str) -> Tool {
         common_names: &["Edit"],
         read: |input, cwd| {
             let (old, new) = (text(input, "old_string"), text(input, "new_string"));
-            let is_everywhere = input["replace_all"] == true || input["allow_multiple"] == true;
+            let is_everywhere = input["replace_all"] == true
+                || input["allow_multiple"] == true
+                || input["expected_replacements"].as_u64() > Some(1);
             let edit = edit(cwd, text(input, "file_path"), Some(old), new);
             Action::Edit(vec![Edit { is_everywhere, ..edit }])
         },

@@ -189,11 +189,17 @@ fn lock_files_pass() {
 fn an_edit_of_every_match_is_judged_at_every_match() {
     let sandbox = Sandbox::new();
     write(sandbox.project.join("a"), "# fill in PW\nurl = postgres://app:PW@db.corp.internal\n");
-    let input = json!({
-        "file_path": "a", "old_string": "PW", "new_string": drawn(BASE62, 16, 1), "replace_all": true
-    });
-    let fields = json!({ "tool_name": "Edit", "tool_input": input });
-    assert_has(sandbox.hook("secret-scan", "PreToolUse", fields).reason(), "line 2: password");
+    for (host, tool, key, value) in [
+        ("claude", "Edit", "replace_all", json!(true)),
+        ("gemini", "replace", "allow_multiple", json!(true)),
+        ("gemini", "replace", "expected_replacements", json!(2)),
+    ] {
+        let new = drawn(BASE62, 16, 1);
+        let input = json!({ "file_path": "a", "old_string": "PW", "new_string": new, key: value });
+        let payload = json!({ "tool_name": tool, "tool_input": input });
+        let denied = reply(sandbox.command(HOOK).args(["secret-scan", "--host", host]), &payload);
+        assert_has(denied.reason(), "line 2: password");
+    }
 }
 
 #[test]
