@@ -94,10 +94,11 @@ pub fn locate(store: &Store, file: &str) -> Result<(PathBuf, Option<PathBuf>)> {
     // A worktree may share the main checkout's `.ccg`.
     let beside_ccg = project.ccg.as_deref().and_then(Path::parent);
     let is_in_ccg = normalize(Path::new(file)).starts_with(".ccg");
-    let path = normalize(&beside_ccg.filter(|_| is_in_ccg).unwrap_or(&project.root).join(file));
+    let base = beside_ccg.filter(|_| is_in_ccg).unwrap_or(&project.root);
+    let path = normalize(&base.join(file));
     let real = project.resolve(&path)?;
     let is_foreign = file.starts_with("~/") || !cfg!(windows) && file.get(1..3) == Some(":/");
-    let is_inside = !is_foreign && (is_in_ccg || path.starts_with(&project.root));
+    let is_inside = !is_foreign && path.starts_with(base);
     ensure!(real.is_some() || is_inside, "it is outside the project");
     Ok((path, real))
 }
