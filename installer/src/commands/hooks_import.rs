@@ -5,14 +5,14 @@ use crate::App;
 use crate::disk::{Disk, real_path};
 use crate::lifecycle::{self, Consent, Done};
 use crate::plan::{Desired, Import};
-use crate::receipt::Receipt;
+use crate::receipt::{Receipt, Target};
 use crate::registration::{DEFAULT_HOST, HOSTS, Host, Scope};
 use crate::settings::displaced::Displaced;
 use crate::settings::handler::{self, Owner};
 use crate::settings::{Document, view};
 use anyhow::{Context, Result, bail, ensure};
 use ccg_hooks::builtin::rules::RulesFile;
-use ccg_hooks::catalog;
+use ccg_hooks::{catalog, text};
 use serde_json::json;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -88,30 +88,45 @@ impl<'a> Source<'a> {
                     .map(|(scope, path)| (host, scope, path)),
             );
         }
-        let found = known.into_iter().find(|(.., path)| real_path(path) == real_path(file));
-        let rules = match found {
-            Some((_, Scope::Managed, _)) => {
+        let shown = app.places.show(file);
+        let Some((host, scope, _)) =
+            known.into_iter().find(|(.., path)| real_path(path) == real_path(file))
+        else {
+            // As the user's own rules, they would run twice there, and untrusted everywhere else.
+            ensure!(
+                !is_read_elsewhere(app, file),
+                "{shown} belongs to another project or profile: run this from there. \
+                 To have its hooks everywhere, import a copy of the file"
+            );
+            return Ok(Self { file, reader: None, rules: app.places.rules_file() });
+        };
+        let (rules, carriers) = match scope {
+            Scope::User => (app.places.rules_file(), vec![file.to_owned()]),
+            // A project's hooks must not start running in every other project.
+            Scope::Project => {
+                let project = app.project();
+                let folder = project.ccg.unwrap_or_else(|| project.root.join(".ccg"));
+                (folder.join("rules.json"), vec![file.to_owned(), (host.user_file)(app)])
+            }
+            Scope::Local => bail!(
+                "{shown} is private, and a project's rules are shared with it. Move these hooks \
+                 to {} by hand, with a `cwd` matcher",
+                app.places.show(&app.places.rules_file())
+            ),
+            Scope::Managed | Scope::Plugin => {
                 bail!("managed settings belong to whoever manages this machine")
             }
-            // A project's hooks must not start running in every other project.
-            Some((_, Scope::Project | Scope::Local, _)) => {
-                let project = app.project();
-                project.ccg.unwrap_or_else(|| project.root.join(".ccg")).join("rules.json")
-            }
-            _ => app.places.rules_file(),
         };
-        let reader = found.map(|(host, ..)| host);
-        if let Some(host) = reader {
-            let is_served = receipt.generation.is_none()
-                || receipt.hosts().iter().any(|name| name == host.name());
-            ensure!(
-                is_served,
-                "nothing would run these hooks in {}: first run `ccg-install install --host {}`",
-                host.title(),
-                host.name()
-            );
-        }
-        Ok(Self { file, reader, rules })
+        let is_carrier = |target: &Target| {
+            carriers.iter().any(|carrier| real_path(carrier) == real_path(&target.settings))
+        };
+        ensure!(
+            receipt.generation.is_none() || receipt.targets.iter().any(is_carrier),
+            "nothing would run these hooks in {}: first run `ccg-install install --host {} --scope user`",
+            host.title(),
+            host.name()
+        );
+        Ok(Self { file, reader: Some(host), rules })
     }
 
     /// The handlers that work as rules, and a sentence for each that does not.
@@ -119,7 +134,7 @@ impl<'a> Source<'a> {
         let shown = app.places.show(self.file);
         let bytes = disk.bytes(self.file)?.with_context(|| format!("{shown} does not exist"))?;
         let document =
-            Document::parse(&bytes, true).with_context(|| format!("mend {shown} first"))?;
+            Document::parse_loosely(&bytes).with_context(|| format!("mend {shown} first"))?;
         let (mut handlers, mut left) = (Vec::new(), Vec::new());
         for handler in
             handler::all(&document).iter().filter(|handler| handler.owner == Owner::Other)
@@ -129,7 +144,7 @@ impl<'a> Source<'a> {
                 None => handlers.push(moved),
                 Some(cause) => left.push(format!(
                     "The {} hook {} stays where it is: {cause}.",
-                    handler.event,
+                    text::one_line(&handler.event, 40),
                     view::program(&handler.value)
                 )),
             }
@@ -151,4 +166,19 @@ impl<'a> Source<'a> {
             .any(|on| dialect.event_name(on.event) == Some(&moved.event));
         Ok((!is_carried).then(|| format!("rules do not get that event in {}", dialect.title)))
     }
+}
+
+/// Whether a host started in another folder, or with another profile, would read `file`.
+fn is_read_elsewhere(app: &App, file: &Path) -> bool {
+    let (root, file) = (app.project_root(), real_path(file));
+    let is_like = |(_, path): (Scope, PathBuf)| {
+        path.strip_prefix(&root).is_ok_and(|name| file.ends_with(name))
+    };
+    // Caveman Code's user settings are a folder deeper, so no host reads this one.
+    let is_unread = file == real_path(&app.places.home.join(".cave").join("settings.json"));
+    !is_unread
+        && HOSTS
+            .iter()
+            .flat_map(|host| crate::survey::paths(app, host, PathBuf::new()))
+            .any(is_like)
 }

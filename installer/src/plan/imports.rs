@@ -15,6 +15,10 @@ pub fn add_rules(draft: &mut Draft, desired: &Desired) -> Result<()> {
     let imported = desired.import.as_ref().map(|import| &import.handlers[..]).unwrap_or_default();
     ensure!(imported.len() <= MAX_RULES, "a rules file holds at most {MAX_RULES} rules");
     edit_each(draft, imported, |rules, moved| {
+        ensure!(
+            rules.value()["disableAllHooks"] != true,
+            "its disableAllHooks would stop these hooks"
+        );
         let present = handler::all(rules);
         if present.iter().any(|rule| moved.is(rule)) {
             return Ok(());
@@ -28,6 +32,19 @@ pub fn add_rules(draft: &mut Draft, desired: &Desired) -> Result<()> {
         );
         Ok(())
     })
+}
+
+/// Choosing other hooks must not silently stop the ones that the user had before us.
+pub fn warn_if_stopped(draft: &mut Draft) {
+    let records = draft.plan.receipt.settings.iter();
+    let has_imports = records.flat_map(|r| &r.footprint.displaced).any(|d| d.moved_to.is_some());
+    if has_imports && !draft.plan.hooks.iter().any(|hook| hook == "rules") {
+        draft.note(
+            "The hooks that you imported do not run while the `rules` hook is off. \
+             To have them back: ccg-install hooks enable rules"
+                .into(),
+        );
+    }
 }
 
 /// Handlers that are back in their settings leave the rules, or a later install would run both.
@@ -49,7 +66,7 @@ fn edit_each(
         let mend = format!("mend {} first", draft.show(path));
         let bytes = draft.disk.bytes(path)?;
         let before =
-            Document::parse(bytes.as_deref().unwrap_or(NEW_FILE), true).context(mend.clone())?;
+            Document::parse_loosely(bytes.as_deref().unwrap_or(NEW_FILE)).context(mend.clone())?;
         let mut rules = before.clone();
         for handler in moved.iter().filter(|handler| handler.moved_to.as_deref() == Some(path)) {
             edit(&mut rules, handler).context(mend.clone())?;
@@ -63,7 +80,8 @@ fn edit_each(
             .into_iter()
             .flatten()
             .all(|(key, _)| key == "version" || key == "hooks");
-        if has_only_our_keys && handler::all(&rules).is_empty() && !path.is_symlink() {
+        let is_void = has_only_our_keys && handler::all(&rules).is_empty() && !rules.has_comments();
+        if is_void && !path.is_symlink() {
             draft.remove(path)?;
         } else {
             draft.write(path, Content::of(rules.to_bytes()), Mode::Private)?;

@@ -167,6 +167,7 @@ pub fn plan(app: &App, desired: &Desired, receipt: &Receipt, disk: &Disk) -> Res
     imports::add_rules(&mut draft, desired)?;
     let restored = settings::reconcile(&mut draft, desired)?;
     imports::take_back(&mut draft, &restored)?;
+    imports::warn_if_stopped(&mut draft);
     backups::prune(&mut draft, desired)?;
     files::remove_others(&mut draft, &wanted)?;
     draft.finish(desired.purge)

@@ -4,7 +4,8 @@ use super::layout::Layout;
 use super::splice;
 use anyhow::{Context, Result, anyhow, bail};
 use ccg_hooks::{json, text};
-use jsonc_parser::{CollectOptions, ParseOptions, ParseResult};
+use jsonc_parser::tokens::Token;
+use jsonc_parser::{CollectOptions, ParseOptions, ParseResult, Scanner, ScannerOptions};
 use serde_json::Value;
 use std::cmp::Reverse;
 use std::collections::HashMap;
@@ -63,6 +64,33 @@ impl Document {
             bail!("{}: the file must hold one JSON object", document.place(&[]));
         }
         Ok(document)
+    }
+
+    /// For a file that may have comments and trailing commas. The commas are dropped.
+    pub fn parse_loosely(bytes: &[u8]) -> Result<Self> {
+        let Ok(text) = str::from_utf8(bytes) else { return Self::parse(bytes, true) };
+        let start = if text.starts_with(BOM) { BOM.len() } else { 0 };
+        let mut scanner = Scanner::new(&text[start..], &ScannerOptions::default());
+        let (mut kept, mut from, mut comma) = (String::new(), 0, None);
+        // Whatever stops the scanner is reported by the parser.
+        while let Ok(Some(token)) = scanner.scan() {
+            match token {
+                Token::CommentLine(_) | Token::CommentBlock(_) => {}
+                Token::Comma => comma = Some(start + scanner.token_start()),
+                Token::CloseBrace | Token::CloseBracket => {
+                    if let Some(at) = comma.take() {
+                        kept += &text[from..at];
+                        from = at + 1;
+                    }
+                }
+                _ => comma = None,
+            }
+        }
+        Self::parse((kept + &text[from..]).as_bytes(), true)
+    }
+
+    pub fn has_comments(&self) -> bool {
+        json::parse::<serde::de::IgnoredAny>(&self.text).is_err()
     }
 
     /// Of duplicate keys the last counts, here as in the hosts.

@@ -119,3 +119,37 @@ fn a_projects_hooks_stay_in_the_project_and_a_file_that_no_host_reads_is_copied(
     sandbox.cli(&["uninstall", "--yes"]).ok();
     assert_eq!([read(shared), read(loose)], [text.clone(), text]);
 }
+
+#[test]
+fn import_refuses_to_publish_spread_or_stop_a_hook() {
+    let sandbox = Sandbox::new();
+    sandbox.cli(&["--yes", "--scope", "project"]).ok();
+    write(sandbox.project.join(".ccg/rules.json"), r#"{"disableAllHooks": true}"#);
+    for (file, reason) in [
+        (sandbox.project.join(".claude/settings.local.json"), "is private"),
+        (sandbox.root.join("other/.claude/settings.json"), "another project"),
+        (sandbox.root.join("other/.claude/settings.local.json"), "another project"),
+        (sandbox.settings(), "nothing would run these hooks"),
+        (sandbox.project.join(".claude/settings.json"), "disableAllHooks"),
+    ] {
+        write(&file, json!({ "hooks": { "Stop": [group("notify --token t")] } }).to_string());
+        let before = snapshot(&sandbox.root);
+        let said = sandbox.cli(&["hooks", "import", "--yes", file.to_str().unwrap()]).failed();
+        assert_has(&said, reason);
+        assert_eq!(snapshot(&sandbox.root), before);
+    }
+}
+
+#[test]
+fn a_rules_file_with_comments_and_trailing_commas_takes_an_import_and_outlives_it() {
+    let sandbox = Sandbox::new();
+    let rules = sandbox.config_dir().join("rules.json");
+    write(&rules, "\u{feff}{\n  \"hooks\": {\"Stop\": [],}, // ideas: [a,]\n}\n");
+    write(sandbox.settings(), json!({ "hooks": { "Stop": [group("check")] } }).to_string());
+    import(&sandbox, &sandbox.settings());
+    assert_has(&rows(&sandbox), "rule: check user Stop: active");
+    assert_has(&sandbox.cli(&["--yes", "--hooks", "secret-scan"]).ok(), "you imported do not run");
+    sandbox.cli(&["uninstall", "--yes", "--purge"]).ok();
+    assert_has(&read(&rules), "// ideas: [a,]");
+    assert_lacks(&read(&rules), "check");
+}
