@@ -96,6 +96,13 @@ impl Receipt {
         self.generation.as_ref().context("nothing is installed; run `ccg-install install` first")
     }
 
+    /// Whether the file that ours took the place of is there again, as after its own installer ran.
+    pub fn is_displaced_back(&self, path: &Path, disk: &Disk) -> bool {
+        let hash = |path: &Path| disk.hash(path).ok().flatten();
+        let original = self.displaced_files.get(path).and_then(|backup| hash(backup));
+        original.is_some() && original == hash(path)
+    }
+
     pub fn hosts(&self) -> Vec<String> {
         Self::hosts_of(&self.targets)
     }

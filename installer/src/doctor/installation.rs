@@ -61,8 +61,8 @@ fn files(app: &App, receipt: &Receipt, disk: &Disk) -> Vec<Finding> {
     let is_editable = |path: &Path| {
         !is_program(path) && profiles.iter().any(|target| path.starts_with(&target.profile))
     };
-    let (mut findings, mut missing, mut edited, mut intact) =
-        (Vec::new(), Vec::new(), Vec::new(), 0);
+    let (mut findings, mut intact) = (Vec::new(), 0);
+    let (mut missing, mut replaced, mut edited) = (Vec::new(), Vec::new(), Vec::new());
     for (path, recorded) in receipt
         .files
         .iter()
@@ -75,6 +75,7 @@ fn files(app: &App, receipt: &Receipt, disk: &Disk) -> Vec<Finding> {
                 "Move it away, then run `ccg-install doctor --fix`.",
             )),
             Ok(None) => missing.push(shown),
+            Ok(_) if receipt.is_displaced_back(path, disk) => replaced.push(shown),
             Ok(Some(hash)) if hash != recorded && is_editable(path) => edited.push(shown),
             Ok(Some(hash)) if hash != recorded => findings
                 .push(Finding::error(format!("{shown} is not the file that was installed"), FIX)),
@@ -84,8 +85,10 @@ fn files(app: &App, receipt: &Receipt, disk: &Disk) -> Vec<Finding> {
             Ok(_) => intact += 1,
         }
     }
-    if !missing.is_empty() {
-        findings.push(Finding::error(format!("missing: {}", some_of(&missing)), FIX));
+    for (state, names) in [("missing", missing), ("overwritten by another installer", replaced)] {
+        if !names.is_empty() {
+            findings.push(Finding::error(format!("{state}: {}", some_of(&names)), FIX));
+        }
     }
     if findings.is_empty() {
         findings.push(Finding::ok(format!("generation {active}: {intact} files are intact")));

@@ -76,7 +76,8 @@ pub fn lay_down(draft: &mut Draft, wanted: &[Wanted]) -> Result<()> {
         let (current, recorded) = (draft.disk.hash(path)?, draft.old.files.get(path));
         let is_as_we_left_it = current.is_none()
             || current.as_ref() == recorded
-            || current.as_ref() == Some(&content.hash);
+            || current.as_ref() == Some(&content.hash)
+            || draft.old.is_displaced_back(path, draft.disk);
         if !is_as_we_left_it {
             let shown = draft.show(path);
             match (role, recorded) {
@@ -160,8 +161,9 @@ pub fn remove_others(draft: &mut Draft, wanted: &[Wanted]) -> Result<()> {
         if !handled.insert(real_path(path)) || generation::is_cargo_owned(path) {
             continue;
         }
+        let is_changed = draft.disk.hash(path)?.is_some_and(|current| current != *recorded);
         let is_edited =
-            draft.disk.hash(path)?.is_some_and(|current| current != *recorded) || path.is_symlink();
+            is_changed && !draft.old.is_displaced_back(path, draft.disk) || path.is_symlink();
         let backup = draft.plan.receipt.displaced_files.remove(path);
         if is_edited && !path.starts_with(&places.data) {
             draft.note(format!("{} is kept, since you edited it.", draft.show(path)));

@@ -37,6 +37,11 @@ impl Displaced {
             && self.group.as_ref() == handler.index.map(|_| &*handler.group)
     }
 
+    /// Which of the JavaScript CCG's hooks it is, if it is one.
+    pub fn javascript_hook(&self) -> Option<&'static str> {
+        handler::owner_of(&self.handler).javascript_hook()
+    }
+
     /// As an entry of its own in an event's list.
     pub fn entry(&self) -> Value {
         let Some(mut group) = self.group.clone() else { return self.handler.clone() };

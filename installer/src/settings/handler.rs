@@ -63,6 +63,11 @@ pub fn all(document: &Document) -> Vec<Handler> {
     handlers
 }
 
+/// The hook of each handler that is the JavaScript CCG's.
+pub fn javascript_hooks(document: &Document) -> Vec<&'static str> {
+    all(document).iter().filter_map(|handler| handler.owner.javascript_hook()).collect()
+}
+
 /// Takes handlers out, and each group that held nothing else. Later handlers move up.
 pub fn remove(document: &mut Document, handlers: &[&Handler]) -> Result<()> {
     let mut paths = Vec::new();
@@ -93,6 +98,15 @@ pub fn append_entry(document: &mut Document, event: &str, entry: &Value) -> Resu
             "{}: \"hooks\" must be an object with a list for each event",
             document.place(&[HOOKS])
         ),
+    }
+}
+
+impl Owner {
+    pub fn javascript_hook(&self) -> Option<&'static str> {
+        match self {
+            Self::JavaScriptCcg { hook } => Some(hook),
+            _ => None,
+        }
     }
 }
 
@@ -128,7 +142,7 @@ impl Handler {
     }
 }
 
-fn owner_of(handler: &Value) -> Owner {
+pub fn owner_of(handler: &Value) -> Owner {
     if let Some(hook) = command::hook_run_by(handler) {
         return Owner::Us { hook };
     }

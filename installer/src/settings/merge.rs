@@ -1,7 +1,7 @@
 //! Makes a settings file hold exactly the wanted handlers of ours, and touches no other.
 
 use super::displaced::Displaced;
-use super::handler::{self, HOOKS, Handler, Owner};
+use super::handler::{self, HOOKS, Handler};
 use super::{Document, Step};
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
@@ -62,7 +62,7 @@ impl Wanted {
 /// Handlers that are right stay where they are, since one host ties its trust to their position.
 pub fn merge(document: &mut Document, wanted: &[Wanted], footprint: &mut Footprint) -> Result<()> {
     displace(document, footprint, |handler| {
-        let Owner::JavaScriptCcg { hook } = handler.owner else { return None };
+        let hook = handler.owner.javascript_hook()?;
         // A flat one never ran, and can void the file.
         let is_replaced = wanted.iter().any(|want| want.hook == hook || handler.index.is_none());
         is_replaced.then(|| Displaced::of(handler, None))
@@ -100,6 +100,9 @@ pub fn displace(
     let present = handler::all(document);
     let (handlers, records): (Vec<_>, Vec<_>) =
         present.iter().filter_map(|handler| Some((handler, pick(handler)?))).unzip();
+    // The JavaScript CCG was installed again, perhaps in another spelling: the later one counts.
+    let renewed: HashSet<_> = records.iter().filter_map(Displaced::javascript_hook).collect();
+    footprint.displaced.retain(|old| old.javascript_hook().is_none_or(|h| !renewed.contains(h)));
     let mut known: HashSet<_> = footprint.displaced.iter().cloned().collect();
     footprint.displaced.extend(records.into_iter().filter(|record| known.insert(record.clone())));
     handler::remove(document, &handlers)

@@ -5,9 +5,11 @@ use super::{Job, parse};
 use crate::disk::{Hash, real_path};
 use crate::plan::Draft;
 use crate::settings::displaced::{Displaced, Restored};
+use crate::settings::handler;
 use crate::settings::merge::merge;
 use anyhow::Result;
 use serde_json::json;
+use std::path::Path;
 
 pub fn leave(draft: &mut Draft, job: Job) -> Result<Vec<Displaced>> {
     let Job { host, path, record, .. } = &job;
@@ -16,7 +18,15 @@ pub fn leave(draft: &mut Draft, job: Job) -> Result<Vec<Displaced>> {
     let (mut after, shown) = (before.clone(), draft.show(path));
     let mut footprint = record.as_ref().map(|record| record.footprint.clone()).unwrap_or_default();
     let (mut restored, mut is_exact) = (Vec::new(), true);
+    let reinstalled = handler::javascript_hooks(&before);
     for displaced in std::mem::take(&mut footprint.displaced) {
+        if let Some(hook) = displaced.javascript_hook() {
+            if reinstalled.contains(&hook) {
+                is_exact = false;
+                continue;
+            }
+            warn_if_script_is_gone(draft, path, hook);
+        }
         let how = displaced.restore(&mut after, host)?;
         is_exact &= matches!(how, Restored::AsItWas);
         match how {
@@ -52,4 +62,17 @@ pub fn leave(draft: &mut Draft, job: Job) -> Result<Vec<Displaced>> {
         write(draft, &job, &before, &after, original.unwrap_or_else(|| after.to_bytes()), by_hand)?;
     }
     Ok(restored)
+}
+
+fn warn_if_script_is_gone(draft: &mut Draft, settings: &Path, hook: &str) {
+    let script = format!("hooks/ccg/{hook}.js");
+    let places =
+        [settings.with_file_name(&script), draft.app.places.home.join(".claude").join(&script)];
+    if !places.iter().any(|place| place.exists()) {
+        draft.note(format!(
+            "The JavaScript CCG's handlers come back in {}, but its scripts were not found. \
+             If you have removed it, remove those handlers too.",
+            draft.show(settings)
+        ));
+    }
 }

@@ -73,12 +73,7 @@ fn explain(draft: &mut Draft, job: &Job, before: &Document, after: &Document) {
         draft
             .note(format!("{path} is UTF-16 and will be written as UTF-8; uninstall restores it."));
     }
-    let count = |document, is_counted: fn(&handler::Owner) -> bool| {
-        handler::all(document).iter().filter(|h| is_counted(&h.owner)).count()
-    };
-    let is_javascript =
-        |owner: &handler::Owner| matches!(owner, handler::Owner::JavaScriptCcg { .. });
-    if count(before, is_javascript) > count(after, is_javascript) {
+    if handler::javascript_hooks(before).len() > handler::javascript_hooks(after).len() {
         draft.note(format!(
             "Ours replace the JavaScript CCG's handlers in {path}; uninstall puts those back."
         ));

@@ -86,3 +86,28 @@ fn doctor_points_out_the_wide_allow_rule() {
     sandbox.install_by_default();
     assert_has(&sandbox.cli(&["doctor"]).ok(), "approves any command that contains those words");
 }
+
+#[test]
+fn installing_it_again_in_between_leaves_one_set_of_handlers_and_no_litter() {
+    for is_mended in [false, true] {
+        let sandbox = Sandbox::with_settings("javascript-ccg");
+        let note = sandbox.note("architecture/caching");
+        write(&note, "Their text.\n");
+        sandbox.install_by_default();
+        write(&note, "Their text.\n");
+        let respelled = group("node /elsewhere/hooks/ccg/skill-router.js");
+        edit_json(sandbox.settings(), |settings| {
+            settings["hooks"]["UserPromptSubmit"].as_array_mut().unwrap().push(respelled)
+        });
+        assert_has(&sandbox.cli(&["doctor"]).failed(), "overwritten by another installer");
+        if is_mended {
+            sandbox.cli(&["doctor", "--fix"]).ok();
+            assert_has(&read(&note), "# Caching");
+        }
+        assert_has(&sandbox.cli(&["uninstall", "--yes", "--purge"]).ok(), "scripts were not found");
+        let settings = read(sandbox.settings());
+        assert_eq!(settings.matches("skill-router.js").count(), 1);
+        assert_has(&settings, "/elsewhere/");
+        assert_eq!((read(note), sandbox.ccg_home().exists()), ("Their text.\n".into(), false));
+    }
+}
