@@ -2,9 +2,11 @@
 
 use crate::App;
 use crate::disk::{Disk, real_path};
+use crate::finding::Finding;
 use crate::plan::parse_settings;
 use crate::receipt::Target;
 use crate::registration::{DEFAULT_HOST, HOSTS, Host, Obstacle, Scope, SettingsFile};
+use crate::settings::handler;
 use ccg_hooks::builtin::rules::{self, RulesFile};
 use ccg_hooks::call::Call;
 use ccg_hooks::catalog::Hook;
@@ -19,6 +21,8 @@ pub struct View {
     /// Lowest precedence first.
     pub files: Vec<SettingsFile>,
     pub unreadable: Vec<anyhow::Error>,
+    /// Whether the host has our hooks in other projects only.
+    is_left_out: bool,
 }
 
 /// A view for each host and profile among `targets`.
@@ -32,7 +36,15 @@ pub fn views(app: &App, targets: &[Target], disk: &Disk) -> Vec<View> {
             (host.user_file)(app)
         };
         if views.iter().all(|view| view.user_file != user_file) {
-            views.push(View::of(app, host, user_file, disk));
+            let mut view = View::of(app, host, user_file, disk);
+            let is_elsewhere = |other: &Target| {
+                other.scope == Scope::Project
+                    && other.settings != app.project_root().join(host.project_file)
+            };
+            let mut handlers = view.files.iter().flat_map(|file| handler::all(&file.document));
+            view.is_left_out = targets.iter().filter(|t| t.host == target.host).all(is_elsewhere)
+                && handlers.all(|handler| handler.our_hook().is_none());
+            views.push(view);
         }
     }
     views
@@ -52,7 +64,8 @@ pub fn views_of_present_hosts(app: &App, disk: &Disk) -> Vec<View> {
 
 impl View {
     fn of(app: &App, host: &'static Host, user_file: PathBuf, disk: &Disk) -> Self {
-        let mut view = Self { host, user_file, files: Vec::new(), unreadable: Vec::new() };
+        let mut view =
+            Self { host, user_file, files: Vec::new(), unreadable: Vec::new(), is_left_out: false };
         for (scope, path) in paths(app, host, view.user_file.clone()) {
             let parse = |bytes: Vec<u8>| parse_settings(app, host, &path, &bytes);
             match disk.bytes(&path).and_then(|bytes| bytes.map(parse).transpose()) {
@@ -69,7 +82,17 @@ impl View {
     }
 
     pub fn obstacles(&self, app: &App) -> Vec<Obstacle> {
-        (self.host.obstacles)(app, self)
+        let mut obstacles = (self.host.obstacles)(app, self);
+        if self.is_left_out {
+            obstacles.push(Obstacle::remark(Finding::warning(
+                format!(
+                    "{} has our hooks in other projects only, so none runs here",
+                    self.host.title()
+                ),
+                "Run `ccg-install --scope project` for this one, or `--scope user` for all.",
+            )));
+        }
+        obstacles
     }
 }
 

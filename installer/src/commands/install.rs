@@ -2,13 +2,13 @@
 
 use super::picker;
 use crate::App;
-use crate::disk::Disk;
+use crate::disk::{Disk, real_path};
 use crate::generation::{self, Generation};
 use crate::lifecycle::{self, Consent, Done};
 use crate::plan::{Desired, Plan};
 use crate::receipt::{Receipt, Target};
 use crate::registration::{self, DEFAULT_HOST, Host, Obstacle, Scope};
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use ccg_hooks::catalog::{self, HOOKS};
 use std::process::ExitCode;
 
@@ -130,7 +130,14 @@ fn desire(
         let mut known = desired.targets.iter().filter(|target| target.host == *name).peekable();
         let is_project_only =
             known.peek().is_some() && known.all(|target| target.scope == Scope::Project);
-        let target = target(app, registration::find(name)?, args.scope.unwrap_or(Scope::User));
+        let host = registration::find(name)?;
+        let target = target(app, host, args.scope.unwrap_or(Scope::User));
+        ensure!(
+            target.scope == Scope::User
+                || real_path(&target.settings) != real_path(&(host.user_file)(app)),
+            "{} holds your own settings, not a project's: run this in the project",
+            app.places.show(&target.settings)
+        );
         if !(is_project_only && args.scope.is_none() || desired.targets.contains(&target)) {
             desired.targets.push(target);
         }

@@ -2,12 +2,12 @@
 
 use crate::App;
 use crate::choices::Choices;
-use crate::disk::Disk;
+use crate::disk::{Disk, real_path};
 use crate::lifecycle::{self, Consent, Done};
 use crate::plan::Desired;
 use crate::receipt::{Receipt, Target};
-use crate::registration::{self, HOSTS, Scope};
-use anyhow::Result;
+use crate::registration::{self, HOSTS, Host, Scope};
+use anyhow::{Result, ensure};
 use std::process::ExitCode;
 
 #[derive(clap::Args)]
@@ -26,27 +26,37 @@ pub struct Args {
 }
 
 pub fn run(app: &App, args: Args) -> Result<ExitCode> {
+    let had_receipt = app.places.receipt().exists();
     let done =
         lifecycle::converge(app, args.consent, |receipt, disk| desire(app, &args, receipt, disk))?;
-    done.report(app, "Uninstalled.", "There is nothing to uninstall.");
-    if let Done::Applied(plan) | Done::Unchanged(plan) = &done
-        && plan.receipt.generation.is_none()
-    {
-        let places = &app.places;
-        for kept in [places.config_file(), places.rules_file(), places.data.join("backups")]
-            .iter()
-            .filter(|path| path.exists())
-        {
-            app.terminal.say(format!("  - Kept: {}", places.show(kept)));
-        }
-        if let Some(program) = lifecycle::cargo_owned(app) {
-            app.terminal.say(format!(
-                "  - Cargo owns {}. To remove it: cargo uninstall ccg-install",
-                places.show(&program)
-            ));
-        }
+    let (Done::Applied(plan) | Done::Unchanged(plan)) = &done else {
+        return Ok(done.exit_code(args.consent));
+    };
+    let say = |line: String| app.terminal.say(format!("  - {line}"));
+    let places = &app.places;
+    if !had_receipt && matches!(done, Done::Applied(_)) {
+        done.report(app, "Our handlers are removed, but not our files.", "");
+        say(format!(
+            "There is no record of them in {}. If you installed with CCG_HOME, set it and run this \
+             again. Otherwise install, then uninstall, to be rid of them.",
+            places.show(&places.data)
+        ));
+        return Ok(ExitCode::SUCCESS);
     }
-    Ok(done.exit_code(args.consent))
+    done.report(app, "Uninstalled.", "There is nothing to uninstall.");
+    if plan.receipt.generation.is_some() {
+        say(format!("The hooks stay in {}", listed(app, &plan.receipt.targets)));
+        return Ok(ExitCode::SUCCESS);
+    }
+    let kept = [places.config_file(), places.rules_file(), places.data.join("backups")];
+    for path in kept.iter().filter(|path| path.exists()) {
+        say(format!("Kept: {}", places.show(path)));
+    }
+    if let Some(program) = lifecycle::cargo_owned(app) {
+        let program = places.show(&program);
+        say(format!("Cargo owns {program}. To remove it: cargo uninstall ccg-install"));
+    }
+    Ok(ExitCode::SUCCESS)
 }
 
 fn desire(app: &App, args: &Args, receipt: &Receipt, disk: &Disk) -> Result<Desired> {
@@ -59,7 +69,7 @@ fn desire(app: &App, args: &Args, receipt: &Receipt, disk: &Disk) -> Result<Desi
         });
     }
     let mut desired = Desired::as_installed(app, receipt, disk)?;
-    desired.targets.retain(|target| staying.contains(target));
+    desired.targets = staying;
     if let Some(choices) = &mut desired.choices {
         choices.choose_hosts(&Receipt::hosts_of(&desired.targets))?;
     }
@@ -70,20 +80,28 @@ fn staying(app: &App, args: &Args, receipt: &Receipt) -> Result<Vec<Target>> {
     if args.host.is_empty() && args.scope.is_none() {
         return Ok(Vec::new());
     }
+    receipt.active()?;
     let named: Vec<_> =
         args.host.iter().map(|name| registration::find(name)).collect::<Result<_>>()?;
     let hosts = if named.is_empty() { &HOSTS[..] } else { &named };
-    let scopes = args.scope.map_or(vec![Scope::User, Scope::Project], |scope| vec![scope]);
-    let leaving: Vec<_> = hosts
-        .iter()
-        .flat_map(|host| {
-            scopes.iter().map(|&scope| super::install::target(app, host, scope).settings)
-        })
-        .collect();
-    Ok(receipt
-        .targets
-        .iter()
-        .filter(|target| !leaving.contains(&target.settings))
-        .cloned()
-        .collect())
+    let is_leaving = |target: &Target| {
+        let is_here = |host: &&Host| {
+            let here = super::install::target(app, host, target.scope);
+            here.host == target.host && real_path(&here.settings) == real_path(&target.settings)
+        };
+        args.scope.is_none_or(|scope| scope == target.scope) && hosts.iter().any(is_here)
+    };
+    ensure!(
+        receipt.targets.iter().any(is_leaving),
+        "nothing is installed for that host and scope in this project and profile. The hooks are in {}",
+        listed(app, &receipt.targets)
+    );
+    let mut staying = Desired::living_targets(app, receipt);
+    staying.retain(|target| !is_leaving(target));
+    Ok(staying)
+}
+
+fn listed(app: &App, targets: &[Target]) -> String {
+    let files: Vec<_> = targets.iter().map(|target| app.places.show(&target.settings)).collect();
+    files.join(", ")
 }

@@ -164,3 +164,38 @@ fn keys_are_read_in_any_case_and_with_underscores() {
     sandbox.cli(&["hooks", "disable", "commit-gate"]).ok();
     assert_has(&read(&config), "[hooks]\nCommit_Gate = false\n");
 }
+
+#[test]
+fn a_command_given_in_the_wrong_folder_says_so() {
+    let sandbox = Sandbox::new();
+    let at_home =
+        |args: &[&str]| run(sandbox.command(INSTALLER).current_dir(&sandbox.home).args(args), "");
+    assert_has(&at_home(&["--yes", "--scope", "project"]).failed(), "not a project's");
+    assert_lacks(&sandbox.cli(&["--yes", "--scope", "project"]).ok(), "none runs here");
+    assert_has(&at_home(&["--yes"]).ok(), "none runs here");
+    assert_has(&at_home(&["doctor"]).ok(), "none runs here");
+
+    sandbox.cli(&["--yes", "--scope", "user"]).ok();
+    let before = snapshot(&sandbox.root);
+    for part in [["--scope", "project"], ["--host", "codex"]] {
+        assert_has(
+            &at_home(&["uninstall", "--yes", part[0], part[1]]).failed(),
+            "The hooks are in",
+        );
+    }
+    assert_eq!(snapshot(&sandbox.root), before);
+    assert_has(&at_home(&["uninstall", "--yes", "--scope", "user"]).ok(), "The hooks stay in");
+}
+
+#[test]
+fn without_a_receipt_uninstall_takes_no_other_host_and_claims_no_more_than_it_did() {
+    let sandbox = Sandbox::new();
+    sandbox.install_by_default();
+    std::fs::remove_dir_all(sandbox.ccg_home()).unwrap();
+    sandbox.cli(&["uninstall", "--yes", "--host", "codex"]).failed();
+    assert_eq!(ours(sandbox.settings(), "").len(), DEFAULT_HANDLERS);
+    assert_has(&sandbox.cli(&["uninstall", "--yes"]).ok(), "but not our files");
+    sandbox.install_by_default();
+    sandbox.cli(&["uninstall", "--yes"]).ok();
+    assert!(!sandbox.note("architecture/caching").exists());
+}
