@@ -14,7 +14,7 @@ pub use checkpoint::{Interrupted, catch_interrupts};
 pub use lock::{Lock, file as lock_file};
 
 use crate::App;
-use crate::plan::{Kind, Plan};
+use crate::plan::{Change, Kind, Plan, Write};
 use anyhow::{Context, Result};
 use checkpoint::Checkpoints;
 use indicatif::{ProgressBar, ProgressStyle};
@@ -47,21 +47,16 @@ pub fn apply(app: &App, plan: &Plan, lock: &mut Lock) -> Result<()> {
             checkpoints.pass()?;
             match &change.kind {
                 Kind::CreateFolder { is_private } => stage::folder(&entry.path, *is_private)?,
-                Kind::Write(write) => {
-                    stage::file(entry, write).map_err(|error| match &write.by_hand {
-                        Some(by_hand) => anyhow::anyhow!("{error:#}\n{by_hand}"),
-                        None => error,
-                    })?
-                }
+                Kind::Write(write) => stage::file(entry, write).map_err(|e| advise(e, change))?,
                 _ => {}
             }
             progress.inc(1);
         }
         journal.sync()?;
         journal.enter(Phase::Switch)?;
-        for entry in &journal.entries {
+        for (change, entry) in plan.changes.iter().zip(&journal.entries) {
             checkpoints.pass()?;
-            switch::forward(entry)?;
+            switch::forward(entry).map_err(|error| advise(error, change))?;
             progress.inc(1);
         }
         journal.sync()
@@ -76,6 +71,15 @@ pub fn apply(app: &App, plan: &Plan, lock: &mut Lock) -> Result<()> {
     }
     journal.enter(Phase::Clean)?;
     settle(journal, lock, &checkpoints).map(drop)
+}
+
+fn advise(error: anyhow::Error, change: &Change) -> anyhow::Error {
+    match &change.kind {
+        Kind::Write(Write { by_hand: Some(by_hand), .. }) if !error.is::<Conflict>() => {
+            anyhow::anyhow!("{error:#}\n{by_hand}")
+        }
+        _ => error,
+    }
 }
 
 pub fn was_interrupted(app: &App) -> bool {

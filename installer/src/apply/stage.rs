@@ -38,7 +38,7 @@ pub fn file(entry: &Entry, write: &Write) -> Result<()> {
 /// The file is never more open than it is meant to end up: settings can hold tokens.
 #[cfg(unix)]
 fn create(staged: &Path, replaced: &Path, mode: Mode) -> std::io::Result<std::fs::File> {
-    use std::os::unix::fs::{MetadataExt, OpenOptionsExt};
+    use std::os::unix::fs::{MetadataExt, OpenOptionsExt, PermissionsExt, fchown};
     let old = if_exists(replaced.metadata())?.filter(|_| mode != Mode::Program);
     let bits = match mode {
         Mode::Program => 0o755,
@@ -48,10 +48,15 @@ fn create(staged: &Path, replaced: &Path, mode: Mode) -> std::io::Result<std::fs
     let file = std::fs::File::options().write(true).create_new(true).mode(bits).open(staged)?;
     if let Some(old) = old {
         let new = file.metadata()?;
-        if (new.uid(), new.gid()) != (old.uid(), old.gid()) {
-            std::os::unix::fs::fchown(&file, Some(old.uid()), Some(old.gid()))?;
+        if new.uid() != old.uid() {
+            fchown(&file, Some(old.uid()), None)?;
         }
-        file.set_permissions(old.permissions())?;
+        let mut bits = old.mode();
+        // A user's file can have a group that they are not in. Theirs then gets what all others do.
+        if new.gid() != old.gid() && fchown(&file, None, Some(old.gid())).is_err() {
+            bits = bits & !0o070 | (bits & 0o007) << 3;
+        }
+        file.set_permissions(PermissionsExt::from_mode(bits))?;
     }
     Ok(file)
 }

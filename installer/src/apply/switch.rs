@@ -3,7 +3,7 @@
 use super::Conflict;
 use super::journal::{Entry, Step};
 use crate::disk::Hash;
-use anyhow::Result;
+use anyhow::{Context, Result, anyhow};
 use ccg_hooks::files::if_exists;
 use std::path::{Path, PathBuf};
 
@@ -25,8 +25,18 @@ pub fn forward(entry: &Entry) -> Result<()> {
         return Err(Conflict(path.clone()).into());
     }
     match after {
-        Some(_) => replace(&entry.staged(), path),
-        None => Ok(fs_err::rename(path, retired)?),
+        Some(_) => replace(&entry.staged(), path).map_err(|error| {
+            let cause = error.downcast_ref::<std::io::Error>().map(std::io::Error::kind);
+            match cause {
+                Some(std::io::ErrorKind::ResourceBusy) => anyhow!(
+                    "{} is mounted by itself, so it cannot be replaced safely: mount its folder instead",
+                    path.display()
+                ),
+                _ => error,
+            }
+        }),
+        None => std::fs::rename(path, retired)
+            .with_context(|| format!("cannot remove {}", path.display())),
     }
 }
 

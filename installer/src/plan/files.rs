@@ -74,6 +74,18 @@ pub fn wanted(app: &App, desired: &Desired) -> Result<Vec<Wanted>> {
 pub fn lay_down(draft: &mut Draft, wanted: &[Wanted]) -> Result<()> {
     for Wanted { path, content, role, .. } in wanted {
         let (current, recorded) = (draft.disk.hash(path)?, draft.old.files.get(path));
+        // A link there leads to a package manager's copy or a checkout's, which is not ours to write.
+        if *path == draft.app.places.installer_binary() && path.is_symlink() {
+            draft.plan.receipt.files.remove(path);
+            if current.as_ref() != Some(&content.hash) {
+                let shown = draft.show(path);
+                draft.note(format!(
+                    "{shown} is your link to another build, and is left alone. To have this \
+                     build there, remove it and run this again."
+                ));
+            }
+            continue;
+        }
         let is_as_we_left_it = current.is_none()
             || current.as_ref() == recorded
             || current.as_ref() == Some(&content.hash)

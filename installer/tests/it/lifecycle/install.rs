@@ -225,3 +225,19 @@ fn a_copied_home_is_managed_without_touching_the_original() {
 fn completions_know_the_commands() {
     assert_has(&Sandbox::new().cli(&["completions", "bash"]).ok(), "rollback");
 }
+
+#[cfg(unix)]
+#[test]
+fn a_link_where_the_installer_goes_is_never_written_through() {
+    let sandbox = Sandbox::new();
+    let (link, theirs) = (sandbox.home.join(".local/bin/ccg-install"), sandbox.home.join("built"));
+    write(&theirs, "another build");
+    std::fs::create_dir_all(link.parent().unwrap()).unwrap();
+    std::os::unix::fs::symlink(&theirs, link).unwrap();
+    let before = snapshot(&sandbox.home);
+    assert_has(&sandbox.install_by_default(), "is left alone");
+    assert_eq!(read(theirs), "another build");
+    sandbox.cli(&["doctor"]).ok();
+    sandbox.cli(&["uninstall", "--yes"]).ok();
+    assert_eq!(snapshot(&sandbox.home), before);
+}
