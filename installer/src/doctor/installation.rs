@@ -75,7 +75,9 @@ fn files(app: &App, receipt: &Receipt, disk: &Disk) -> Vec<Finding> {
                 "Move it away, then run `ccg-install doctor --fix`.",
             )),
             Ok(None) => missing.push(shown),
-            Ok(_) if receipt.is_displaced_back(path, disk) => replaced.push(shown),
+            Ok(Some(hash)) if hash != recorded && receipt.is_displaced_back(path, disk) => {
+                replaced.push(shown)
+            }
             Ok(Some(hash)) if hash != recorded && is_editable(path) => edited.push(shown),
             Ok(Some(hash)) if hash != recorded => findings
                 .push(Finding::error(format!("{shown} is not the file that was installed"), FIX)),

@@ -4,7 +4,7 @@ use super::{Change, Kind, Mode, Plan, Write};
 use crate::App;
 use crate::disk::{Content, Disk, real_path};
 use crate::receipt::Receipt;
-use anyhow::Result;
+use anyhow::{Result, bail};
 use std::collections::HashSet;
 use std::path::Path;
 
@@ -43,7 +43,7 @@ impl<'a> Draft<'a> {
         if before.as_ref() == Some(&content.hash) && is_usable {
             return Ok(None);
         }
-        self.create_folders(path.parent().unwrap_or(path));
+        self.create_folders(path.parent().unwrap_or(path))?;
         self.push(
             path,
             Kind::Write(Write { content, before, mode, must_answer: None, by_hand: None }),
@@ -61,11 +61,21 @@ impl<'a> Draft<'a> {
         Ok(())
     }
 
+    /// A file of ours that no receipt lists is from an install whose receipt was lost. So are the
+    /// folders around it, up to the one with our name.
+    pub fn adopt_folders(&mut self, file: &Path) {
+        let around: Vec<_> = file.ancestors().skip(1).take(3).collect();
+        let tops = ["skills/ccg", "commands/ccg", "share/ccg"];
+        if let Some(top) = around.iter().position(|dir| tops.iter().any(|top| dir.ends_with(top))) {
+            self.plan.receipt.folders.extend(around[..=top].iter().map(|&dir| dir.to_owned()));
+        }
+    }
+
     pub fn finish(mut self, purge: bool) -> Result<Plan> {
         let places = &self.app.places;
         let mut last = Vec::new();
         if self.plan.receipt.generation.is_some() {
-            self.create_folders(&places.state());
+            self.create_folders(&places.state())?;
             // Taking the lock makes the folder before any plan can record that.
             let mut names =
                 places.data.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
@@ -101,9 +111,16 @@ impl<'a> Draft<'a> {
             || self.app.env.path("CCG_HOME").is_none() && folder.starts_with(&self.app.places.data)
     }
 
-    fn create_folders(&mut self, folder: &Path) {
+    fn create_folders(&mut self, folder: &Path) -> Result<()> {
         let missing: Vec<_> =
             folder.ancestors().take_while(|dir| dir.symlink_metadata().is_err()).collect();
+        // It may lead to a drive that is not mounted, where nothing should be made.
+        if let Some(link) = folder.ancestors().nth(missing.len()).filter(|dir| !dir.exists()) {
+            let (link, target) = (self.show(link), self.show(&real_path(link)));
+            bail!(
+                "{link} is a link to {target}, which does not exist. Make that folder, or remove the link"
+            );
+        }
         for &dir in missing.iter().rev() {
             let is_planned = self.plan.changes.iter().any(|change| change.path == dir);
             if !is_planned {
@@ -114,6 +131,7 @@ impl<'a> Draft<'a> {
                 );
             }
         }
+        Ok(())
     }
 
     /// Deepest first, each folder that we made and that nothing will be left in.

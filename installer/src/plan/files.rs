@@ -112,6 +112,9 @@ pub fn lay_down(draft: &mut Draft, wanted: &[Wanted]) -> Result<()> {
                 _ => {}
             }
         }
+        if recorded.is_none() && current.as_ref() == Some(&content.hash) {
+            draft.adopt_folders(path);
+        }
         draft.plan.receipt.files.insert(path.clone(), content.hash.clone());
         let mode =
             if matches!(role, Role::Hook(_) | Role::Program) { Mode::Program } else { Mode::Plain };

@@ -197,5 +197,5 @@ fn without_a_receipt_uninstall_takes_no_other_host_and_claims_no_more_than_it_di
     assert_has(&sandbox.cli(&["uninstall", "--yes"]).ok(), "but not our files");
     sandbox.install_by_default();
     sandbox.cli(&["uninstall", "--yes"]).ok();
-    assert!(!sandbox.note("architecture/caching").exists());
+    assert!(!sandbox.home.join(".claude/skills/ccg").exists());
 }

@@ -241,3 +241,14 @@ fn a_link_where_the_installer_goes_is_never_written_through() {
     sandbox.cli(&["uninstall", "--yes"]).ok();
     assert_eq!(snapshot(&sandbox.home), before);
 }
+
+#[cfg(unix)]
+#[test]
+fn nothing_is_made_behind_a_link_to_a_missing_folder() {
+    let sandbox = Sandbox::new();
+    let link = sandbox.home.join(".claude");
+    std::os::unix::fs::symlink(sandbox.root.join("drive/claude"), link).unwrap();
+    let before = snapshot(&sandbox.root);
+    assert_has(&sandbox.cli(&["--yes"]).failed(), "which does not exist");
+    assert_eq!(snapshot(&sandbox.root), before);
+}
