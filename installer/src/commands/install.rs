@@ -1,13 +1,13 @@
 //! `ccg-install [install]`
 
 use super::picker;
-use crate::App;
 use crate::disk::{Disk, real_path};
 use crate::generation::{self, Generation};
 use crate::lifecycle::{self, Consent, Done};
 use crate::plan::{Desired, Plan};
 use crate::receipt::{Receipt, Target};
-use crate::registration::{self, DEFAULT_HOST, Host, Obstacle, Scope};
+use crate::registration::{self, DEFAULT_HOST, Host, Scope};
+use crate::{App, doctor};
 use anyhow::{Result, bail, ensure};
 use ccg_hooks::catalog::{self, HOOKS};
 use std::process::ExitCode;
@@ -165,7 +165,8 @@ fn advise(app: &App, plan: &Plan, is_new: bool) {
     let hooks: Vec<_> = plan.hooks.iter().map(String::as_str).filter(runs_somewhere).collect();
     say(format!("Hooks: {}", if hooks.is_empty() { "none".into() } else { hooks.join(", ") }));
     let views = crate::survey::views(app, &plan.receipt.targets, &Disk::default());
-    for Obstacle { finding, .. } in views.iter().flat_map(|view| view.obstacles(app)) {
+    let obstacles = views.iter().flat_map(|view| view.obstacles(app)).map(|it| it.finding);
+    for finding in obstacles.chain(views.iter().flat_map(|view| doctor::duplicates(app, view))) {
         if !finding.remedy.as_ref().is_some_and(|remedy| is_new && plan.next_steps.contains(remedy))
         {
             say(format!("Note that {}. {}", finding.message, finding.remedy.unwrap_or_default()));

@@ -6,7 +6,7 @@ use crate::registration::SettingsFile;
 use crate::settings::handler::{self, Handler, Owner};
 use crate::settings::view;
 use crate::survey::View;
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
 pub fn check(app: &App, view: &View) -> Vec<Finding> {
     let mut findings: Vec<_> = view.unreadable.iter().map(Finding::failure).collect();
@@ -14,7 +14,7 @@ pub fn check(app: &App, view: &View) -> Vec<Finding> {
         findings.extend(entries(app, view, file));
     }
     findings.extend(view.obstacles(app).into_iter().map(|obstacle| obstacle.finding));
-    findings.extend(duplicates(app, view));
+    findings.extend(super::duplicates(app, view));
     findings
 }
 
@@ -68,53 +68,4 @@ fn missing_program(app: &App, handler: &Handler) -> Option<String> {
     let is_plain =
         !word.replacen("$HOME", "", 1).contains(['$', '`', ';', '&', '|', '*', '<', '>']);
     (is_plain && path.is_absolute() && !path.exists()).then(|| view::program(&handler.value))
-}
-
-fn duplicates(app: &App, view: &View) -> Vec<Finding> {
-    let handlers = view.files.iter().flat_map(|file| {
-        handler::all(&file.document).into_iter().map(move |handler| (file, handler))
-    });
-    let mut handlers: Vec<_> =
-        handlers.filter(|(_, handler)| handler.index.is_some() && job(handler).is_some()).collect();
-    // A script that appends a handler on every run leaves thousands; two tell as much.
-    let mut copies = HashMap::new();
-    handlers.retain(|(file, Handler { event, group, value, .. })| {
-        let count = copies.entry((&file.path, event.clone(), group.clone(), value.clone()));
-        *count.and_modify(|count| *count += 1).or_insert(1) <= 2
-    });
-    let mut findings = Vec::new();
-    for (at, (file, first)) in handlers.iter().enumerate() {
-        let is_twin = |second: &Handler| {
-            let is_same = |key: &str| first.value[key] == second.value[key];
-            let is_repeat = !view.host.merges_identical && first.matcher() == second.matcher();
-            let differs = !is_same("command")
-                || !is_same("args")
-                || first.matcher() == second.matcher() && !is_same("if");
-            job(second) == job(first) && second.event == first.event && (differs || is_repeat)
-        };
-        if let Some((other, _)) = handlers[at + 1..].iter().find(|(_, second)| is_twin(second)) {
-            let (hook, here, there) = (
-                job(first).unwrap_or_default(),
-                app.places.show(&file.path),
-                app.places.show(&other.path),
-            );
-            let place = if here == there { here } else { format!("{here} and {there}") };
-            findings.push(Finding::error(
-                format!("{hook} runs twice at {}, from two handlers in {place}", first.event),
-                "Remove one. Where both are ours and in a file that we manage, `ccg-install doctor --fix` does.",
-            ));
-        }
-    }
-    findings
-}
-
-/// The hook of ours whose work a handler does.
-fn job(handler: &Handler) -> Option<&str> {
-    match &handler.owner {
-        Owner::Us { hook } => Some(hook),
-        Owner::JavaScriptCcg { hook } => Some(hook),
-        Owner::Other => {
-            handler.value["command"].as_str()?.contains("caucus-hook").then_some("caucus")
-        }
-    }
 }

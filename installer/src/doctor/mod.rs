@@ -1,5 +1,6 @@
 //! Health checks. They read, and run only our own hooks, on scratch files.
 
+mod duplicates;
 mod hosts;
 mod installation;
 mod probe;
@@ -10,6 +11,8 @@ use crate::disk::Disk;
 use crate::finding::Finding;
 use crate::receipt::Receipt;
 use crate::survey;
+
+pub use duplicates::duplicates;
 
 const FIX: &str = "Run `ccg-install doctor --fix`.";
 

@@ -84,7 +84,8 @@ fn explain(draft: &mut Draft, job: &Job, before: &Document, after: &Document) {
         ));
     }
     warn_of_shifts(draft, job, before, after);
-    draft.plan.next_steps.extend(job.host.approval.map(str::to_owned));
+    let step = job.host.approval.map(str::to_owned);
+    draft.plan.next_steps.extend(step.filter(|step| !draft.plan.next_steps.contains(step)));
 }
 
 fn by_hand(wanted: &[Wanted]) -> String {

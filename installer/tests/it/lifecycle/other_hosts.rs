@@ -88,3 +88,15 @@ fn hosts_are_added_one_by_one_and_can_leave_one_by_one() {
     );
     sandbox.cli(&["doctor"]).ok();
 }
+
+#[test]
+fn two_scopes_in_a_host_that_runs_both_are_named_once_with_a_remedy_that_works() {
+    let sandbox = Sandbox::new();
+    sandbox.cli(&["--yes", "--host", "caveman"]).ok();
+    assert_has(&sandbox.cli(&["--yes", "--scope", "project"]).ok(), "runs twice");
+    let report = sandbox.cli(&["doctor"]).failed();
+    assert_eq!(report.matches("runs twice").count(), 1);
+    assert_has(&report, "uninstall --host caveman --scope project");
+    sandbox.cli(&["uninstall", "--yes", "--host", "caveman", "--scope", "project"]).ok();
+    sandbox.cli(&["doctor"]).ok();
+}
