@@ -77,7 +77,7 @@ impl Receipt {
         let Some(bytes) = disk.bytes(&places.receipt())? else { return Ok(Self::default()) };
         let path = places.show(&places.receipt());
         let damaged = || format!("{path} is damaged. Move it away, then run `ccg-install install`");
-        let value: serde_json::Value = serde_json::from_slice(&bytes).with_context(damaged)?;
+        let value: serde_json::Value = serde_json::from_slice(&bytes).ok().with_context(damaged)?;
         let is_known = value["version"].as_u64().with_context(damaged)? <= VERSION.into();
         ensure!(is_known, "{path} was written by a newer ccg-install; use that one");
         // The parser's message could quote a displaced handler.

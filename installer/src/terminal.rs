@@ -70,7 +70,7 @@ impl Terminal {
         Ok(())
     }
 
-    /// Rows in aligned columns.
+    /// Rows in aligned columns. One that is too wide goes on below its first cell.
     pub fn table(self, indent: &str, rows: &[Vec<String>]) {
         let columns = rows.iter().map(Vec::len).max().unwrap_or(0);
         let width_of = |column: usize| {
@@ -83,7 +83,17 @@ impl Terminal {
                 console::pad_str(cell, width, console::Alignment::Left, None).into_owned()
             };
             let cells: Vec<_> = row.iter().zip(&widths).map(pad).collect();
-            self.hanging(indent, cells.join("  ").trim_end());
+            let line = [indent, cells.join("  ").trim_end()].concat();
+            match (self.width, &row[..]) {
+                // Padding that wraps lines nothing up, and hides where a row starts.
+                (Some(width), [first, rest @ ..]) if console::measure_text_width(&line) > width => {
+                    self.hanging(indent, first);
+                    let rest: Vec<_> =
+                        rest.iter().filter(|cell| !cell.is_empty()).cloned().collect();
+                    self.hanging(&format!("{indent}  "), &rest.join(", "));
+                }
+                _ => self.print(line),
+            }
         }
     }
 

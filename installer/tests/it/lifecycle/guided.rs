@@ -92,6 +92,8 @@ fn a_narrow_terminal_without_colour_works() {
     for line in questions.split(['\r', '\n']) {
         assert!(console::measure_text_width(line) <= 40, "{line:?}");
     }
-    assert_lacks(&answer(&mut terminal, "Go ahead?", "y"), GREEN);
+    let plan = answer(&mut terminal, "Go ahead?", "y");
+    assert_lacks(&plan, GREEN);
+    assert_has(&plan, "  add\r\n    ~/.claude/skills/ccg/domains");
     assert_eq!(finish(terminal).1, 0);
 }
