@@ -18,6 +18,7 @@ pub mod files;
 mod glob;
 pub mod grants;
 pub mod hosts;
+mod ignores;
 pub mod json;
 pub mod ledger;
 pub mod log;

@@ -133,7 +133,7 @@ impl Project {
     }
 }
 
-fn git_dir(checkout: &Path) -> Option<PathBuf> {
+pub(crate) fn git_dir(checkout: &Path) -> Option<PathBuf> {
     let git = checkout.join(".git");
     if git.is_dir() {
         return Some(git);

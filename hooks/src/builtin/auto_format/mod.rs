@@ -35,12 +35,11 @@ pub fn run(call: &Call) -> Result<Outcome> {
 /// What formatting any file in `project` could need trust for.
 pub fn grants(env: &Env, project: &Project) -> Vec<Grant> {
     // A formatter depends only on a file's kind and on the settings files above it.
-    let is_landmark = |path: &Path| {
-        path.file_name().and_then(|name| name.to_str()).is_some_and(choice::is_landmark)
-    };
+    let is_landmark =
+        |entry: &std::fs::DirEntry| entry.file_name().to_str().is_some_and(choice::is_landmark);
     let mut folders = BTreeSet::from([project.root.clone()]);
-    let landmarks = tree::walker(&project.root).build().flatten().filter(|e| is_landmark(e.path()));
-    folders.extend(landmarks.filter_map(|entry| Some(entry.path().parent()?.to_owned())));
+    let landmarks = tree::find(env, &project.root, tree::ANY_DEPTH, &is_landmark);
+    folders.extend(landmarks.iter().filter_map(|path| Some(path.parent()?.to_owned())));
     let samples = folders.iter().flat_map(|folder| choice::SAMPLES.map(|name| folder.join(name)));
     let formatters = samples.filter_map(|file| Site { env, project, file: &file }.formatter());
     formatters.filter(|formatter| formatter.program.is_some()).flat_map(|f| f.grants).collect()

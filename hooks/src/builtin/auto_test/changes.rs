@@ -2,19 +2,17 @@
 //! commands change nothing.
 
 use super::activity::Activity;
+use crate::env::Env;
 use crate::file_times::has_changed;
 use crate::tree;
-use ignore::WalkState;
+use std::fs::{DirEntry, Metadata};
+use std::ops::ControlFlow;
 use std::path::Path;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::SystemTime;
 
-/// Threads pay for themselves only in a project with more entries than this.
-const WALKED_ALONE: usize = 1000;
-
-pub fn any(root: &Path, activity: &Activity) -> bool {
+pub fn any(env: &Env, root: &Path, activity: &Activity) -> bool {
     activity.edits.iter().any(|(since, path)| was_edited(path, *since))
-        || activity.first_command.is_some_and(|since| any_below(root, since))
+        || activity.first_command.is_some_and(|since| any_below(env, root, since))
 }
 
 /// A file that is gone shows in the time of the folder that held it.
@@ -24,26 +22,11 @@ fn was_edited(path: &Path, since: SystemTime) -> bool {
 }
 
 /// Folders count too: that is how a removal or a rename shows.
-fn any_below(root: &Path, since: SystemTime) -> bool {
-    let is_changed = |entry: Result<ignore::DirEntry, ignore::Error>| {
-        entry.and_then(|entry| entry.metadata()).is_ok_and(|file| has_changed(&file, since))
-    };
-    let walker = tree::walker(root);
-    let mut alone = walker.build();
-    if alone.by_ref().take(WALKED_ALONE).any(is_changed) {
-        return true;
-    }
-    let found = AtomicBool::new(false);
-    if alone.next().is_some() {
-        walker.build_parallel().run(|| {
-            Box::new(|entry| {
-                if !is_changed(entry) {
-                    return WalkState::Continue;
-                }
-                found.store(true, Ordering::Relaxed);
-                WalkState::Quit
-            })
-        });
-    }
-    found.into_inner()
+fn any_below(env: &Env, root: &Path, since: SystemTime) -> bool {
+    let is_changed =
+        |file: std::io::Result<Metadata>| file.is_ok_and(|file| has_changed(&file, since));
+    let is_wanted = |entry: &DirEntry| is_changed(entry.metadata());
+    is_changed(root.metadata())
+        || tree::search(env, root, tree::ANY_DEPTH, &is_wanted, &mut |_| ControlFlow::Break(()))
+            .is_break()
 }

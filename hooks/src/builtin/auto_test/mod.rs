@@ -38,7 +38,7 @@ fn at_stop(call: &Call) -> Result<Outcome> {
     if !call.trusts(&suite.grant) {
         return Ok(Outcome::silent());
     }
-    let has_changes = changes::any(&call.project().root, &activity);
+    let has_changes = changes::any(call.env, &call.project().root, &activity);
     let outcome = if has_changes { test(call, &suite) } else { Ok(Outcome::silent()) };
     // Only now, so that what the suite wrote is no change.
     activity::settle(call)?;

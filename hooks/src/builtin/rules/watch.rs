@@ -28,7 +28,7 @@ pub(super) fn paths<'a>(call: &Call, rules: impl Iterator<Item = &'a Rule>) -> V
         paths.extend(wanted.iter().map(|path| normalize(path)));
     }
     if paths.extract_if(.., |path| path == root).count() > 0 {
-        paths.extend(top_level(root));
+        paths.extend(top_level(call, root));
     }
     paths.sort();
     paths.dedup();
@@ -41,7 +41,6 @@ fn fixed_part(glob: &str) -> &str {
 }
 
 /// The host watches a folder to its full depth, so the root would bring `.git` and build output.
-fn top_level(root: &Path) -> impl Iterator<Item = PathBuf> {
-    let entries = crate::tree::walker(root).max_depth(Some(1)).build().flatten();
-    entries.filter(|entry| entry.depth() == 1).map(ignore::DirEntry::into_path)
+fn top_level(call: &Call, root: &Path) -> Vec<PathBuf> {
+    crate::tree::find(call.env, root, 1, &|_| true)
 }

@@ -49,13 +49,10 @@ pub fn run(call: &Call) -> Result<Outcome> {
     if call.host.can.notify {
         call.tell_once(NOTICE.into());
     }
-    let mut reason = format!(
+    let reason = format!(
         "secret-scan: nothing was written, because this adds a credential.\n{}\n{ADVICE}",
         places.join("\n")
     );
-    if call.project().checkout.is_none() {
-        reason.push_str(" This folder is not a git repository yet, so no file in it is ignored.");
-    }
     Ok(Outcome::verdict(Verdict::Deny(reason)))
 }
 

@@ -132,10 +132,22 @@ fn a_repositorys_git_config_runs_nothing() {
 }
 
 #[test]
-fn outside_a_repository_the_reason_says_that_nothing_is_ignored() {
+fn a_gitignore_counts_before_git_init() {
     let sandbox = Sandbox::new();
     std::fs::remove_dir_all(sandbox.project.join(".git")).unwrap();
-    assert_has(write_call(&sandbox, ".env", &token(1)).reason(), "not a git repository");
+    assert!(is_denied(&sandbox, ".env"));
+    write(sandbox.project.join(".gitignore"), ".env\n");
+    assert!(!is_denied(&sandbox, ".env"));
+}
+
+#[test]
+fn ignore_rules_that_are_costly_to_match_do_not_outlast_the_scan() {
+    let sandbox = Sandbox::new();
+    let rules = [2, 6, 30].map(|count| {
+        ["*?", "**/", "*a", "**/*/"].map(|part| part.repeat(count) + "[x]\n").concat()
+    });
+    write(sandbox.project.join(".gitignore"), rules.concat().repeat(10));
+    assert!(is_denied(&sandbox, &format!("{}{}", "a/".repeat(40), "a".repeat(100))));
 }
 
 #[test]
