@@ -6,8 +6,9 @@ use crate::dist::{targets, tools};
 use crate::workspace;
 use anyhow::{Context, Result, ensure};
 use std::ffi::OsStr;
+use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::{Child, Command, Stdio};
 
 /// A name that a careless command line would split.
 const USER: &str = "a user's home";
@@ -125,24 +126,26 @@ impl<'a> Wine<'a> {
     fn while_running(&self, hook: &Path, work: impl FnOnce() -> Result<()> + Send) -> Result<()> {
         let start = || {
             let mut call = self.command(hook);
-            let call =
-                call.arg("workflow-state").stdin(Stdio::piped()).stderr(Stdio::null()).spawn();
-            // A hook waits two seconds for its payload.
+            call.arg("workflow-state").stdin(Stdio::piped()).stdout(Stdio::null());
+            let call = call.stderr(Stdio::null()).spawn();
+            // Time for it to start. Wine's services keep the streams of whichever program is first.
             std::thread::sleep(std::time::Duration::from_millis(500));
             call
         };
-        let mut calls = vec![start()?];
+        let finish = |mut call: Child| {
+            call.stdin.take().context("no pipe")?.write_all(b"{}")?;
+            ensure!(call.wait()?.success(), "a hook call failed during the upgrade");
+            Ok(())
+        };
+        let mut waiting = start()?;
         std::thread::scope(|scope| {
             let work = scope.spawn(work);
             while !work.is_finished() {
-                calls.push(start()?);
+                finish(std::mem::replace(&mut waiting, start()?))?;
             }
             work.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
         })?;
-        for mut call in calls {
-            ensure!(call.wait()?.success(), "a hook call failed during the upgrade");
-        }
-        Ok(())
+        finish(waiting)
     }
 }
 
