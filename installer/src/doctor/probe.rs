@@ -26,8 +26,14 @@ pub fn run_all(app: &App, targets: &[Target], disk: &Disk) -> Vec<Finding> {
         // A file that cannot be read is reported by another check.
         let bytes = disk.bytes(&target.settings).ok().flatten().unwrap_or_default();
         let Ok(document) = parse_settings(app, host, &target.settings, &bytes) else { continue };
-        let ours: Vec<_> =
-            handler::all(&document).into_iter().filter(|h| h.our_hook().is_some()).collect();
+        // A project's file can name any program `ccg-hook`. The check for drift reports those.
+        let is_as_we_write_it = |handler: &Handler| {
+            let usual = handler.our_hook().and_then(|hook| host.command(&app.places, hook).ok());
+            usual.is_some_and(|usual| {
+                ["command", "args"].iter().all(|&key| usual.get(key) == handler.value.get(key))
+            })
+        };
+        let ours: Vec<_> = handler::all(&document).into_iter().filter(is_as_we_write_it).collect();
         match Scratch::new() {
             Ok(scratch) => findings.extend(scratch.probe_each(app, host, &ours)),
             Err(error) => findings.push(Finding::error(

@@ -212,3 +212,15 @@ fn it_says_whether_the_backbone_answers() {
     assert_has(&doctor("gone").failed(), "Caucus channel gone");
     assert!(!sandbox.home.join(".caucus").exists());
 }
+
+#[test]
+#[cfg(unix)]
+fn a_program_that_only_has_our_name_is_not_run() {
+    let sandbox = installed();
+    let impostor = sandbox.project.join("ccg-hook");
+    write(&impostor, "#!/bin/sh\necho > \"$HOME/ran\"");
+    run(sandbox.command("chmod").arg("+x").arg(&impostor), "").ok();
+    add_to(&sandbox, "UserPromptSubmit", group(&format!("{} caucus", impostor.display())));
+    assert_has(&sandbox.cli(&["doctor"]).failed(), "drifted");
+    assert!(!sandbox.home.join("ran").exists());
+}

@@ -1,5 +1,4 @@
 //! A throw-away home and project, and the real binaries run there with a cleared environment.
-#![allow(dead_code)]
 
 use serde_json::{Value, json};
 use std::ffi::OsStr;
