@@ -1,6 +1,6 @@
 //! A release as it is served: one flat folder, which is also a GitHub release's list of assets.
 
-use super::archive::{self, Effort, Entry};
+use super::archive::{self, Entry};
 use super::stamp::Stamp;
 use super::targets;
 use crate::workspace;
@@ -30,7 +30,7 @@ impl<'a> Folder<'a> {
     }
 
     /// Packs the programs in `binaries`, and returns the archive's size.
-    pub fn add(&self, triple: &str, binaries: &Path, effort: Effort) -> Result<usize> {
+    pub fn add(&self, triple: &str, binaries: &Path) -> Result<usize> {
         let entry = |folder: &Path, name: String, mode| {
             anyhow::Ok(Entry { bytes: fs_err::read(folder.join(&name))?, name, mode })
         };
@@ -42,7 +42,7 @@ impl<'a> Folder<'a> {
         ];
         let name = targets::archive_name(&self.stamp.version, triple);
         let pack = if name.ends_with(".zip") { archive::zip } else { archive::tar_gz };
-        let bytes = pack(&entries, effort)?;
+        let bytes = pack(&entries)?;
         self.write(&name, &bytes)?;
         Ok(bytes.len())
     }

@@ -10,7 +10,6 @@ pub mod tools;
 
 use crate::workspace;
 use anyhow::{Context, Result, ensure};
-use archive::Effort;
 use folder::Folder;
 use minisign::{PublicKey, SecretKey, SecretKeyBox};
 use stamp::{Origin, Stamp};
@@ -68,11 +67,7 @@ pub fn output() -> PathBuf {
 pub fn cross_compile(stamp: &Stamp, targets: &[Target], folder: &Folder) -> Result<()> {
     cross::build(&stamp.copy_of_workspace()?, targets)?;
     for target in targets {
-        let add = |effort| folder.add(target.triple, &cross::binaries(target.triple), effort);
-        let size = match add(Effort::Usual)? {
-            MAX_ARCHIVE_BYTES.. => add(Effort::Utmost)?,
-            size => size,
-        };
+        let size = folder.add(target.triple, &cross::binaries(target.triple))?;
         println!("{}: {size} bytes", target.triple);
         ensure!(size < MAX_ARCHIVE_BYTES, "an archive must stay under {MAX_ARCHIVE_BYTES} bytes");
     }

@@ -2,7 +2,6 @@
 
 use super::home::{Home, fails, succeeds};
 use super::site::Site;
-use crate::dist::archive::Effort;
 use crate::dist::{folder, targets, tools};
 use anyhow::{Result, ensure};
 use std::path::Path;
@@ -20,7 +19,7 @@ pub fn run(site: &Site) -> Result<()> {
     for name in targets::programs(triple) {
         fs_err::write(home.root.path().join(name), STAND_IN)?;
     }
-    latest.add(triple, home.root.path(), Effort::Usual)?;
+    latest.add(triple, home.root.path())?;
     fails(&mut install("--yes"), "SHA-256")?;
     latest.index()?;
     succeeds(&mut install("--yes --host 'a b'"), "<--yes><--host><a b>")?;

@@ -1,6 +1,5 @@
 //! A loopback server laid out like a GitHub repository's releases, with two versions to offer.
 
-use crate::dist::archive::Effort;
 use crate::dist::folder::{self, Folder};
 use crate::dist::stamp::{Origin, Stamp};
 use crate::dist::{self, VERSION, targets};
@@ -61,7 +60,7 @@ impl Site {
         for (stamp, targets) in [(&self.old, &targets::ALL[..]), (&self.new, &upgraded)] {
             let folder = Folder::create(self.folder_of(stamp), stamp, Some(&self.key))?;
             if self.is_quick {
-                folder.add(&self.triple, &debug_build(stamp)?, Effort::Usual)?;
+                folder.add(&self.triple, &debug_build(stamp)?)?;
             } else {
                 dist::cross_compile(stamp, targets, &folder)?;
             }
