@@ -37,6 +37,27 @@ pub fn if_exists<T>(result: io::Result<T>) -> io::Result<Option<T>> {
     }
 }
 
+/// Where an absolute path really leads; `None` if nowhere.
+pub fn follow_links(path: &Path) -> io::Result<Option<PathBuf>> {
+    // Most paths have no link in them, which Linux tells in one call rather than one for each folder.
+    #[cfg(target_os = "linux")]
+    {
+        use rustix::fs::{CWD, Mode, OFlags, ResolveFlags, openat2};
+        match openat2(
+            CWD,
+            path,
+            OFlags::PATH | OFlags::CLOEXEC,
+            Mode::empty(),
+            ResolveFlags::NO_SYMLINKS,
+        ) {
+            Ok(_) => return Ok(Some(normalize(path))),
+            Err(rustix::io::Errno::NOENT) => return Ok(None),
+            Err(_) => {}
+        }
+    }
+    if_exists(path.canonicalize())
+}
+
 /// Opens for reading without waiting for a FIFO's writer.
 pub fn open(path: &Path) -> io::Result<File> {
     let mut options = OpenOptions::new();

@@ -76,12 +76,7 @@ impl Project {
 
     /// Where `path` really leads; an error if that is outside the project, `None` if nowhere.
     pub fn resolve(&self, path: &Path) -> Result<Option<PathBuf>> {
-        let path = self.root.join(path);
-        // Most of what hooks look for is absent, and one call tells that.
-        if files::if_exists(path.metadata())?.is_none() {
-            return Ok(None);
-        }
-        let real = path.canonicalize()?;
+        let Some(real) = files::follow_links(&self.root.join(path))? else { return Ok(None) };
         let is_inside = real.starts_with(&self.root)
             || self.readable().iter().any(|folder| real.starts_with(folder));
         ensure!(is_inside, "it is outside the project");

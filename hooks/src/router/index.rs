@@ -13,7 +13,7 @@ use crate::{file_times, files};
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 use std::fs::File;
-use std::io::{Read, Seek, SeekFrom};
+use std::io::Read;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use xxhash_rust::xxh3::xxh3_64;
@@ -109,8 +109,11 @@ impl Index {
     fn read<'a>(&self, range: Range<usize>, buffer: &'a mut Vec<u8>) -> Result<&'a str> {
         ensure!(range.len() <= MAX_BYTES, "the index is damaged");
         buffer.resize(range.len(), 0);
-        (&self.file).seek(SeekFrom::Start((TABLE_BYTES + range.start) as u64))?;
-        (&self.file).read_exact(buffer)?;
+        let start = (TABLE_BYTES + range.start) as u64;
+        #[cfg(unix)]
+        std::os::unix::fs::FileExt::read_exact_at(&self.file, buffer, start)?;
+        #[cfg(windows)]
+        std::os::windows::fs::FileExt::seek_read(&self.file, buffer, start)?;
         Ok(str::from_utf8(buffer)?)
     }
 

@@ -13,7 +13,7 @@ use ccg_hooks::catalog::Tools;
 use ccg_hooks::event::EventKind::*;
 use ccg_hooks::{process, text};
 use serde_json::{Value, json};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 const MARK: &str = "doctor-probe";
@@ -99,21 +99,22 @@ impl Scratch {
         let needed = trials.iter().enumerate().filter(|(at, trial)| !adds_nothing(*at, trial));
         let needed: Vec<_> = needed.map(|(_, trial)| trial).collect();
         let (first, second) = needed.split_at(needed.len() / 2);
-        let probe =
-            |half: &[&Trial]| Vec::from_iter(half.iter().map(|trial| self.probe(app, host, trial)));
-        let (first, second) = super::side_by_side(|| probe(first), || probe(second));
+        let probe = |half: &[&Trial], data| {
+            Vec::from_iter(half.iter().map(|trial| self.probe(app, host, trial, &self.path(data))))
+        };
+        let (first, second) =
+            super::side_by_side(|| probe(first, "data-1"), || probe(second, "data-2"));
         [first, second].concat()
     }
 
-    fn probe(&self, app: &App, host: &Host, trial: &Trial) -> Finding {
+    fn probe(&self, app: &App, host: &Host, trial: &Trial, data: &Path) -> Finding {
         let &Trial { handler, ref payload, expected } = trial;
         let hook = handler.our_hook().unwrap_or_default();
         let matcher = handler.matcher().map(|matcher| format!(" {matcher}")).unwrap_or_default();
         let name = format!("{}: {hook} at {}{matcher}", host.name(), handler.event);
         let mut command = host.style.invocation(&app.env, &handler.value);
         command.current_dir(self.path("project"));
-        let data = self.path(&format!("data-{}-{}", handler.event, handler.group_index));
-        command.env("CCG_HOME", &data).env("CLAUDE_CONFIG_DIR", self.path("profile"));
+        command.env("CCG_HOME", data).env("CLAUDE_CONFIG_DIR", self.path("profile"));
         command.env(if cfg!(windows) { "APPDATA" } else { "XDG_CONFIG_HOME" }, self.path("config"));
         command
             .envs(host.dialect.project_variable.map(|variable| (variable, self.path("project"))));
@@ -123,7 +124,9 @@ impl Scratch {
             Ok(ran) => ran,
             Err(error) => return Finding::error(format!("{name} cannot start: {error}"), FIX),
         };
-        let logged = std::fs::read_to_string(data.join("state/hooks.log")).ok();
+        let log = data.join("state/hooks.log");
+        let logged =
+            std::fs::read_to_string(&log).ok().inspect(|_| drop(std::fs::remove_file(&log)));
         let fault = match expected {
             _ if !ran.succeeded() => format!("{} {}", ran.end, text::one_line(&ran.stderr, 200)),
             _ if logged.is_some() => format!(
