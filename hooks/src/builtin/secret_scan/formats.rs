@@ -191,13 +191,14 @@ impl Format {
     }
 }
 
-/// Firebase's client config holds a Google key that is meant to be shipped.
+/// A presigned URL shows its AWS key id, and Firebase's client config its Google key, by design.
 pub fn is_published(text: &str, at: usize) -> bool {
     let near = || {
         &text[text.floor_char_boundary(at.saturating_sub(200))..text.floor_char_boundary(at + 300)]
     };
-    text[at..].starts_with("AIza")
-        && [".firebaseapp.com", "messagingSenderId", "\"current_key\"", "GCM_SENDER_ID"]
-            .iter()
-            .any(|sign| near().contains(sign))
+    text[..at].ends_with("X-Amz-Credential=")
+        || text[at..].starts_with("AIza")
+            && [".firebaseapp.com", "messagingSenderId", "\"current_key\"", "GCM_SENDER_ID"]
+                .iter()
+                .any(|sign| near().contains(sign))
 }

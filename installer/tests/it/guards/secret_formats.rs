@@ -122,6 +122,7 @@ fn what_only_looks_like_a_credential_passes() {
             "pk_live_<a99> pk_test_<a24> sk_test_<a24> sb_publishable_<a31>",
             "OPENAI_API_KEY=YOUR_KEY_HERE\nKEY=sk-proj-YOUR_KEY_HERE_<a40>",
             "AKIA<c9>EXAMPLE aws_secret_access_key=<b30>EXAMPLEKEY",
+            "https://example.com/a?X-Amz-Credential=AKIA<c16>%2F20270101",
             "ghp_<h36> ghp_1234567890<a26> ghp_<a10>",
             "ssh-ed25519 AAAA<b64> me\n-----BEGIN PUBLIC KEY-----\n<b64>\n-----END PUBLIC KEY-----",
             "checksum = \"<h64>\"\n\"integrity\": \"sha512-<b86>==\"\ndata:image/png;base64,<b90000>",

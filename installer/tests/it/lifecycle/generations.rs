@@ -1,7 +1,6 @@
 //! Upgrading in place, and rolling back.
 
 use super::*;
-use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 
 fn hook_version(sandbox: &Sandbox) -> String {
     run(sandbox.command(sandbox.hook_binary()).arg("--version"), "")
@@ -100,6 +99,7 @@ fn edited_and_added_knowledge_survives_everything() {
 #[test]
 #[cfg(unix)]
 fn a_hook_called_in_a_tight_loop_never_fails() {
+    use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
     let sandbox = Sandbox::new();
     write(sandbox.project.join(".ccg/tasks/a/task.json"), r#"{"status": "in_progress"}"#);
     sandbox.install_by_default();
