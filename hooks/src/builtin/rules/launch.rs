@@ -20,18 +20,17 @@ const ASYNC_TIMEOUT: Duration = Duration::from_secs(600);
 
 /// One reply for each job, in order.
 pub(super) fn run_all(call: &Call, jobs: &[Job]) -> Vec<Reply> {
-    if jobs.is_empty() {
-        return Vec::new();
-    }
+    let Some((first, others)) = jobs.split_first() else { return Vec::new() };
     let payload = format!("{}\n", call.event.payload);
+    let prepare = |job: &Job| {
+        let (commands, timeout) = (commands(call, job), timeout(call, job.rule));
+        let payload = payload.as_bytes();
+        move || run_in_turn(commands, payload, timeout)
+    };
     let ran: Vec<_> = std::thread::scope(|scope| {
-        let start = |job: &Job| {
-            let (commands, timeout) = (commands(call, job), timeout(call, job.rule));
-            let payload = payload.as_bytes();
-            scope.spawn(move || run_in_turn(commands, payload, timeout))
-        };
-        let running: Vec<_> = jobs.iter().map(start).collect();
-        running.into_iter().map(|thread| thread.join().unwrap_or_default()).collect()
+        let running: Vec<_> = others.iter().map(|job| scope.spawn(prepare(job))).collect();
+        let others = running.into_iter().map(|thread| thread.join().unwrap_or_default());
+        std::iter::once(prepare(first)()).chain(others).collect()
     });
     jobs.iter().zip(ran).map(|(job, runs)| reply::read(call, job, runs)).collect()
 }
