@@ -30,6 +30,11 @@ pub fn cargo() -> Command {
     command
 }
 
+/// Either variable would take the place of the flags that are set for a target.
+pub fn ignore_callers_flags(cargo: &mut Command) {
+    cargo.env_remove("RUSTFLAGS").env_remove("CARGO_ENCODED_RUSTFLAGS");
+}
+
 pub fn run(command: &mut Command) -> Result<()> {
     let status = command.status().with_context(|| format!("cannot start {command:?}"))?;
     ensure!(status.success(), "{command:?} ended with {status}");
@@ -46,14 +51,18 @@ pub fn host_triple() -> Result<String> {
     stdout_of(Command::new("rustc").args(["--print", "host-tuple"]))
 }
 
-/// Builds both binaries as users get them, static on Linux, and returns their folder.
+/// Builds both binaries for this machine, static on Linux, and returns their folder.
 pub fn build_release() -> Result<PathBuf> {
     let triple = host_triple()?;
     let mut build = cargo();
     build.args(["build", "--release", "--locked", "--package", "ccg-install", "--target", &triple]);
     build.arg("--target-dir").arg(target_dir());
     if cfg!(target_os = "linux") {
-        build.arg(format!("--config=target.{triple}.rustflags={STATIC_FLAGS:?}"));
+        // Unless this function is linked in, std starts every child with the slower `fork`.
+        let spawn = "-Clink-arg=-Wl,--undefined=posix_spawn_file_actions_addchdir_np";
+        let flags = [&STATIC_FLAGS[..], &[spawn]].concat();
+        build.arg(format!("--config=target.{triple}.rustflags={flags:?}"));
+        ignore_callers_flags(&mut build);
     }
     run(&mut build)?;
     Ok(target_dir().join(triple).join("release"))

@@ -59,8 +59,7 @@ fn zigbuild(targets: &[Target]) -> Result<Command> {
         let flags = toml_edit::Array::from_iter(flags);
         build.args(["--target", triple, "--config", &format!("target.{triple}.rustflags={flags}")]);
     }
-    // Either would take the place of those flags.
-    build.env_remove("RUSTFLAGS").env_remove("CARGO_ENCODED_RUSTFLAGS");
+    workspace::ignore_callers_flags(&mut build);
     Ok(build)
 }
 
