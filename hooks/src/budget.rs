@@ -39,12 +39,15 @@ impl Budget {
 
     /// The longest start of `text` that fits, in whole characters.
     pub fn head(self, text: &str) -> &str {
-        &text[..self.bytes_that_fit(text.chars())]
-    }
-
-    /// The longest end of `text` that fits, in whole characters.
-    pub fn tail(self, text: &str) -> &str {
-        &text[text.len() - self.bytes_that_fit(text.chars().rev())..]
+        let mut used = 0;
+        let is_over = |c: char| {
+            used += match self.unit {
+                Unit::Utf16 => c.len_utf16(),
+                Unit::Utf8 => c.len_utf8(),
+            };
+            used > self.limit
+        };
+        &text[..text.find(is_over).unwrap_or(text.len())]
     }
 
     /// `text` if it fits; otherwise its first lines, then `note` on a line of its own.
@@ -78,18 +81,6 @@ impl Budget {
         let parts = texts.iter().zip(room.shares(&wants));
         parts.map(|(text, share)| share.cut(text.as_ref(), note)).collect::<Vec<_>>().join(GAP)
     }
-
-    fn bytes_that_fit(self, characters: impl Iterator<Item = char>) -> usize {
-        let mut used = 0;
-        let fits = |c: &char| {
-            used += match self.unit {
-                Unit::Utf16 => c.len_utf16(),
-                Unit::Utf8 => c.len_utf8(),
-            };
-            used <= self.limit
-        };
-        characters.take_while(fits).map(char::len_utf8).sum()
-    }
 }
 
 #[cfg(test)]
@@ -98,28 +89,27 @@ mod tests {
     use proptest::prelude::*;
 
     proptest! {
-            #![proptest_config(crate::seeded())]
+        #![proptest_config(crate::seeded())]
 
-            #[test]
-            fn shares_use_all_the_room_and_starve_nobody(
-                limit in 0..400usize, wants in prop::collection::vec(0..150usize, 1..8)
-            ) {
-                let shares = Budget::new(limit, Unit::Utf8).shares(&wants);
-    let shares: Vec<_> = shares.iter().map(|share| share.limit).collect();
-                prop_assert_eq!(shares.iter().sum::<usize>(), limit.min(wants.iter().sum()));
-                for (&share, &want) in shares.iter().zip(&wants) {
-                    prop_assert!(share <= want && share >= want.min(limit / wants.len()));
-                }
-            }
-
-            #[test]
-            fn a_cut_fits_and_says_so(text in "[a\n缓😀]{0,80}", limit in 6..90usize, utf8: bool) {
-                let budget = Budget::new(limit, if utf8 { Unit::Utf8 } else { Unit::Utf16 });
-                let cut = budget.cut(&text, "[cut]");
-                let size = if utf8 { cut.len() } else { cut.encode_utf16().count() };
-                prop_assert!(size <= limit);
-                prop_assert!(cut == text || text.starts_with(cut.strip_suffix("\n[cut]").unwrap()));
-                prop_assert!(budget.fits(budget.tail(&text)) && text.ends_with(budget.tail(&text)));
+        #[test]
+        fn shares_use_all_the_room_and_starve_nobody(
+            limit in 0..400usize, wants in prop::collection::vec(0..150usize, 1..8)
+        ) {
+            let shares = Budget::new(limit, Unit::Utf8).shares(&wants);
+            let shares: Vec<_> = shares.iter().map(|share| share.limit).collect();
+            prop_assert_eq!(shares.iter().sum::<usize>(), limit.min(wants.iter().sum()));
+            for (&share, &want) in shares.iter().zip(&wants) {
+                prop_assert!(share <= want && share >= want.min(limit / wants.len()));
             }
         }
+
+        #[test]
+        fn a_cut_fits_and_says_so(text in "[a\n缓😀]{0,80}", limit in 6..90usize, utf8: bool) {
+            let budget = Budget::new(limit, if utf8 { Unit::Utf8 } else { Unit::Utf16 });
+            let cut = budget.cut(&text, "[cut]");
+            let size = if utf8 { cut.len() } else { cut.encode_utf16().count() };
+            prop_assert!(size <= limit);
+            prop_assert!(cut == text || text.starts_with(cut.strip_suffix("\n[cut]").unwrap()));
+        }
+    }
 }

@@ -10,8 +10,6 @@ pub struct Heredoc {
     pub body: Range<usize>,
     /// The delimiter is quoted, so nothing in the body is expanded.
     pub is_quoted: bool,
-    /// `<<-`
-    pub strips_tabs: bool,
     pub text: Text,
 }
 
@@ -76,7 +74,7 @@ impl Candidate {
                 );
             }
         }
-        Heredoc { body, is_quoted, strips_tabs, text: value.into() }
+        Heredoc { body, is_quoted, text: value.into() }
     }
 }
 

@@ -111,10 +111,7 @@ fn background_heredocs_keep_their_ranges_with_crlf_and_cjk() {
         assert_eq!(&source[first.words[2].range.clone()], "\"目录\"");
         assert_eq!(source[a.body.clone()], format!("审查 <<X{end}"));
         assert_eq!(source[b.body.clone()], format!("\t实现{end}"));
-        assert_eq!(
-            [a.is_quoted, a.strips_tabs, b.is_quoted, b.strips_tabs],
-            [true, false, false, true]
-        );
+        assert_eq!([a.is_quoted, b.is_quoted], [true, false]);
         assert_eq!(&source[second.words[0].range.clone()], "w");
         assert_eq!(&source[wait.words[0].range.clone()], "wait");
     }
