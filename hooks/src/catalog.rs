@@ -18,6 +18,8 @@ pub struct Hook {
     /// False for a hook that still has work to do when the payload is unreadable.
     pub needs_payload: bool,
     pub run: fn(&Call) -> Result<Outcome>,
+    /// What goes on in a [`crate::worker`], if `run` starts one.
+    pub(crate) work: fn(&Call) -> Result<()>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -88,7 +90,16 @@ const fn hook(
     triggers: &'static [Trigger],
     run: fn(&Call) -> Result<Outcome>,
 ) -> Hook {
-    Hook { name, summary, default: false, role, triggers, needs_payload: true, run }
+    Hook {
+        name,
+        summary,
+        default: false,
+        role,
+        triggers,
+        needs_payload: true,
+        run,
+        work: |_| Ok(()),
+    }
 }
 
 /// The longest that a test suite or one of the user's rules may keep the host waiting.
@@ -183,7 +194,8 @@ pub static HOOKS: [Hook; 11] = [
         // The other two tell a turn that may have changed files from one that cannot have.
         &[on(Stop).within(LONG_TIMEOUT_SECONDS), on(PreToolUse), on(UserPromptSubmit)],
         builtin::auto_test::run,
-    ),
+    )
+    .with_worker(builtin::auto_test::watcher::work),
     hook(
         "hard-stop",
         "Asks you before edits while a task waits at a gate",
@@ -212,7 +224,8 @@ pub static HOOKS: [Hook; 11] = [
             on(CwdChanged).within(LONG_TIMEOUT_SECONDS),
         ],
         builtin::rules::run,
-    ),
+    )
+    .with_worker(builtin::rules::work),
 ];
 
 pub fn find(name: &str) -> Result<&'static Hook> {
@@ -229,6 +242,10 @@ impl Hook {
 
     const fn without_payload(self) -> Self {
         Self { needs_payload: false, ..self }
+    }
+
+    const fn with_worker(self, work: fn(&Call) -> Result<()>) -> Self {
+        Self { work, ..self }
     }
 
     /// A repository needs the user's trust to switch such a hook off.

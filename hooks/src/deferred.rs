@@ -19,7 +19,7 @@ pub fn push(call: &Call, text: &str) -> Result<()> {
     if waiting.entries().len() >= MAX_WAITING {
         let kept = waiting.entries()[MAX_WAITING / 2..].to_vec();
         waiting.clear()?;
-        kept.iter().try_for_each(|text| waiting.add(text))?;
+        waiting.extend(kept)?;
     }
     waiting.add(text)
 }

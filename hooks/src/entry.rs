@@ -1,12 +1,11 @@
 //! The `ccg-hook` process: arguments and stdin in, at most one write out, always exit 0.
 
-use crate::builtin::rules;
 use crate::call::Call;
 use crate::catalog::{self, Hook};
 use crate::env::Env;
 use crate::hosts::{self, Dialect};
 use crate::places::Places;
-use crate::{dispatch, json, log, stdin};
+use crate::{dispatch, json, log, stdin, worker};
 use anyhow::{Context, Result, bail};
 use serde_json::Value;
 use std::io::Write;
@@ -30,7 +29,7 @@ pub fn main() {
 }
 
 fn run(args: &[String], input: Result<Vec<u8>>, env: &Env, places: &Places) -> Result<()> {
-    let is_worker = args.last().is_some_and(|last| last == rules::WORKER_FLAG);
+    let is_worker = args.last().is_some_and(|last| last == worker::FLAG);
     let (hook, host) = parse_arguments(&args[..args.len() - usize::from(is_worker)])?;
     assert!(env.fault("PANIC").is_none(), "a test asked for this");
     let mut payload = match input.and_then(|bytes| parse_payload(&bytes)) {
@@ -45,7 +44,7 @@ fn run(args: &[String], input: Result<Vec<u8>>, env: &Env, places: &Places) -> R
     let Some(event) = host.decode(&payload, usual, env) else { return Ok(()) };
     let call = Call::new(hook, host, &event, env, places);
     if is_worker {
-        return rules::work(&call);
+        return (hook.work)(&call);
     }
     let outcome = dispatch::run(&call);
     if let Some(reply) = host.encode(&event, &outcome) {

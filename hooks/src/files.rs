@@ -127,6 +127,11 @@ pub fn prune_daily(folder: &Path, stamp: &Path, age: Duration, is_ours: impl Fn(
     }
 }
 
+/// [`prune_daily`] for a folder that is ours alone.
+pub fn prune_own(folder: &Path, keep_days: u32) {
+    prune_daily(folder, &folder.with_extension("pruned"), DAY * keep_days, |_| true);
+}
+
 pub const DAY: Duration = Duration::from_secs(24 * 60 * 60);
 
 pub fn is_executable(path: &Path) -> bool {

@@ -8,6 +8,7 @@ use std::io::{Read, Write};
 use std::path::PathBuf;
 
 const KEEP_DAYS: u32 = 30;
+const USUAL_BYTES: usize = 2 << 10;
 const MAX_BYTES: u64 = 1 << 20;
 
 /// Locked while it is held, since hosts run hooks in parallel. Entries are appended, one JSON
@@ -25,14 +26,13 @@ impl Ledger {
         let open = || {
             let file = files::open_private(&path)?;
             file.lock()?;
-            let mut bytes = Vec::new();
+            let mut bytes = Vec::with_capacity(USUAL_BYTES);
             (&file).take(MAX_BYTES).read_to_end(&mut bytes)?;
             std::io::Result::Ok((file, bytes))
         };
         let (file, bytes) = open().with_context(|| format!("cannot open {}", path.display()))?;
         if bytes.is_empty() {
-            let stamp = places.state().join("sessions.pruned");
-            files::prune_daily(&folder(places), &stamp, files::DAY * KEEP_DAYS, |_| true);
+            files::prune_own(&folder(places), KEEP_DAYS);
         }
         let lines = bytes.split(|&byte| byte == b'\n').filter(|line| !line.is_empty());
         let entries = lines.filter_map(|line| serde_json::from_slice(line).ok()).collect();
@@ -55,8 +55,13 @@ impl Ledger {
     }
 
     pub fn add(&mut self, entry: &str) -> Result<()> {
-        self.file.write_all((serde_json::to_string(entry)? + "\n").as_bytes())?;
-        self.entries.push(entry.to_owned());
+        self.extend(vec![entry.to_owned()])
+    }
+
+    pub fn extend(&mut self, entries: Vec<String>) -> Result<()> {
+        let lines = entries.iter().map(|entry| serde_json::to_string(entry).map(|it| it + "\n"));
+        self.file.write_all(lines.collect::<Result<String, _>>()?.as_bytes())?;
+        self.entries.extend(entries);
         Ok(())
     }
 

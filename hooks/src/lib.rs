@@ -13,7 +13,6 @@ pub mod dispatch;
 pub mod entry;
 pub mod env;
 pub mod event;
-mod file_times;
 pub mod files;
 mod glob;
 pub mod grants;
@@ -28,14 +27,16 @@ pub mod places;
 pub mod process;
 pub mod project;
 pub mod router;
-pub mod shell;
-pub mod stack;
+mod shell;
+mod stack;
+mod status;
 mod stdin;
 pub mod switches;
 pub mod tasks;
 pub mod text;
 mod tree;
 pub mod trust;
+mod worker;
 
 /// Property tests take the same cases on every run.
 #[cfg(test)]

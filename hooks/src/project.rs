@@ -138,7 +138,8 @@ pub(crate) fn git_dir(checkout: &Path) -> Option<PathBuf> {
 
 /// The main checkout of a linked worktree.
 pub(crate) fn main_checkout(worktree: &Path) -> Option<PathBuf> {
-    let git_dir = git_dir(worktree)?.canonicalize().ok()?;
+    let git_dir = git_dir(worktree).filter(|git| git.join("gitdir").exists())?;
+    let git_dir = git_dir.canonicalize().ok()?;
     // A `.git` file can name any folder; only a real worktree is named back.
     let named_back = git_dir.join(pointer(&git_dir.join("gitdir"))?).canonicalize().ok()?;
     let common = git_dir.parent()?.parent()?;

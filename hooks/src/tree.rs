@@ -16,41 +16,25 @@ pub fn is_source(relative: &Path) -> bool {
 }
 
 /// Far deeper than any project.
-pub const ANY_DEPTH: usize = 200;
+const MAX_DEPTH: usize = 200;
 
-/// Hands `found` each entry down to `depth` below `root` that is `wanted` and that git would not
-/// ignore, until it says to stop. Links are not followed.
-pub fn search(
-    env: &Env,
-    root: &Path,
-    depth: usize,
-    wanted: &dyn Fn(&DirEntry) -> bool,
-    found: &mut dyn FnMut(PathBuf) -> ControlFlow<()>,
-) -> ControlFlow<()> {
-    Search { wanted, found }.folder(root, &mut Ignores::in_folder(env, root).0, depth)
-}
-
-/// All that [`search`] finds.
-pub fn find(
-    env: &Env,
-    root: &Path,
-    depth: usize,
-    wanted: &dyn Fn(&DirEntry) -> bool,
-) -> Vec<PathBuf> {
-    let mut paths = Vec::new();
-    let _ = search(env, root, depth, wanted, &mut |path| {
-        paths.push(path);
-        ControlFlow::Continue(())
-    });
-    paths
-}
-
-struct Search<'a> {
-    wanted: &'a dyn Fn(&DirEntry) -> bool,
-    found: &'a mut dyn FnMut(PathBuf) -> ControlFlow<()>,
+pub struct Search<'a> {
+    /// Asked before each folder is listed, the root too.
+    pub enters: &'a mut dyn FnMut(&Path) -> bool,
+    pub wanted: &'a dyn Fn(&DirEntry) -> bool,
+    pub found: &'a mut dyn FnMut(PathBuf) -> ControlFlow<()>,
 }
 
 impl Search<'_> {
+    /// Hands `found` each entry below `root` that is `wanted` and that git would not ignore,
+    /// until it says to stop. Links are not followed.
+    pub fn run(mut self, env: &Env, root: &Path) -> ControlFlow<()> {
+        if !(self.enters)(root) {
+            return ControlFlow::Continue(());
+        }
+        self.folder(root, &mut Ignores::in_folder(env, root).0, MAX_DEPTH)
+    }
+
     fn folder(&mut self, folder: &Path, ignores: &mut Ignores, depth: usize) -> ControlFlow<()> {
         let mut subfolders = Vec::new();
         for entry in folder.read_dir().into_iter().flatten().flatten() {
@@ -59,13 +43,32 @@ impl Search<'_> {
             let counts = || {
                 is_source(entry.file_name().as_ref()) && !ignores.cover(&entry.path(), is_folder)
             };
+            // First, so that a watch is on a folder before the folder's own time is read.
+            if is_folder && depth > 1 && counts() && (self.enters)(&entry.path()) {
+                subfolders.push(entry.path());
+            }
             if (self.wanted)(&entry) && counts() {
                 (self.found)(entry.path())?;
             }
-            subfolders.extend((is_folder && depth > 1 && counts()).then(|| entry.path()));
         }
         subfolders
             .iter()
             .try_for_each(|sub| ignores.within(sub, |ignores| self.folder(sub, ignores, depth - 1)))
     }
+}
+
+/// All that a [`Search`] finds.
+pub fn find(
+    env: &Env,
+    root: &Path,
+    enters: &mut dyn FnMut(&Path) -> bool,
+    wanted: &dyn Fn(&DirEntry) -> bool,
+) -> Vec<PathBuf> {
+    let mut paths = Vec::new();
+    let found = &mut |path| {
+        paths.push(path);
+        ControlFlow::Continue(())
+    };
+    let _ = Search { enters, wanted, found }.run(env, root);
+    paths
 }

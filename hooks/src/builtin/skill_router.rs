@@ -26,6 +26,5 @@ pub fn run(call: &Call) -> Result<Outcome> {
     let mut sent = call.ledger(SUBJECT)?;
     topics.retain(|topic| !sent.contains(&topic.name));
     let Injection { text, included } = Injection::of(&topics, call.host.budget);
-    Ok(Outcome::context(text)
-        .once_delivered(move || included.iter().try_for_each(|name| sent.add(name))))
+    Ok(Outcome::context(text).once_delivered(move || sent.extend(included)))
 }

@@ -8,8 +8,9 @@ use super::front_matter::Document;
 use super::library::{Entry, Library};
 use super::passage::{self, BUCKETS, Passage};
 use super::term;
+use crate::files;
 use crate::places::Places;
-use crate::{file_times, files};
+use crate::status::{self, Folder, Link, Status};
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 use std::fs::File;
@@ -28,21 +29,24 @@ pub struct Index {
     file: File,
     table: Vec<u8>,
     header: Header,
+    domains: PathBuf,
 }
 
 #[derive(Default, Serialize, Deserialize)]
 struct Header {
-    /// Of everything in `watched`.
+    /// Of the paths below, which start from the domains folder, and of the program that read them.
     stamp: u64,
     /// Each topic's name and file.
     topics: Vec<(String, PathBuf)>,
-    /// The folders and links, and the program, whose reading of a term the index depends on.
-    others: Vec<PathBuf>,
+    /// The folders and links that decide which files there are.
+    ways: Vec<PathBuf>,
 }
 
 impl Header {
-    fn watched(&self) -> impl Iterator<Item = &Path> {
-        self.topics.iter().map(|(_, path)| path).chain(&self.others).map(PathBuf::as_path)
+    fn statuses(&self, domains: &Path) -> Option<impl Iterator<Item = Option<Status>>> {
+        let (program, domains) = (Status::of_program()?, Folder::open(domains)?);
+        let paths = self.topics.iter().map(|(_, path)| path).chain(&self.ways);
+        Some(paths.map(move |path| domains.status(path, Link::Followed)).chain([Some(program)]))
     }
 }
 
@@ -53,14 +57,14 @@ impl Index {
             file: files::open(&path(places)).ok()?,
             table: vec![0; TABLE_BYTES],
             header: Header::default(),
+            domains: places.domains(),
         };
         index.file.read_exact(&mut index.table).ok()?;
         index.header =
             serde_json::from_str(index.read(0..index.end(0), &mut Vec::new()).ok()?).ok()?;
         let is_whole =
             index.file.metadata().ok()?.len() == (TABLE_BYTES + index.end(BUCKETS)) as u64;
-        let is_ours = index.header.others.first() == Some(&std::env::current_exe().ok()?);
-        (is_whole && is_ours && stamp(index.header.watched()) == index.header.stamp)
+        (is_whole && stamp(index.header.statuses(&index.domains)?) == index.header.stamp)
             .then_some(index)
     }
 
@@ -86,7 +90,9 @@ impl Index {
             *points.get_mut(label >> 4).context("the index is damaged")? += label as u32 & 0xF;
         }
         let topics = self.header.topics.iter().zip(points).filter(|&(_, points)| points >= ENOUGH);
-        Ok(topics.map(|((name, path), _)| Entry::of_user(name.clone(), path.clone())).collect())
+        Ok(topics
+            .map(|((name, path), _)| Entry::of_user(name.clone(), self.domains.join(path)))
+            .collect())
     }
 
     /// The buckets that `passage` uses, with neighbours joined so that they take one read.
@@ -119,23 +125,24 @@ impl Index {
 
     /// Makes the index, unless a file is unreadable or too fresh for its status to vouch for it.
     pub fn build(library: &Library) -> Result<()> {
-        let start = file_times::now();
-        let Some((entries, mut others)) =
-            library.survey().filter(|(entries, _)| !entries.is_empty())
+        let start = status::now();
+        let Some((entries, ways)) = library.survey().filter(|(entries, _)| !entries.is_empty())
         else {
             return Ok(());
         };
-        others.insert(0, std::env::current_exe()?);
-        let topics = entries.iter().map(|entry| (entry.name.clone(), entry.path.clone())).collect();
-        let mut header = Header { stamp: 0, topics, others };
+        let domains = library.places.domains();
+        let inside = |path: &Path| Path::new(".").join(path.strip_prefix(&domains).unwrap_or(path));
+        let mut header = Header {
+            stamp: 0,
+            topics: entries.iter().map(|entry| (entry.name.clone(), inside(&entry.path))).collect(),
+            ways: ways.iter().map(|way| inside(way)).collect(),
+        };
         // The stamp comes first: whatever changes after it makes the index void.
-        header.stamp = stamp(header.watched());
-        if header
-            .watched()
-            .any(|path| path.metadata().is_ok_and(|file| file_times::has_changed(&file, start)))
-        {
+        let Some(statuses) = header.statuses(&domains).map(Vec::from_iter) else { return Ok(()) };
+        if statuses.iter().flatten().any(|file| file.has_changed(start)) {
             return Ok(());
         }
+        header.stamp = stamp(statuses.into_iter());
         let mut buckets = vec![String::new(); BUCKETS];
         for (number, entry) in entries.iter().enumerate() {
             let Ok(text) = library.read(entry) else { return Ok(()) };
@@ -174,15 +181,6 @@ fn path(places: &Places) -> PathBuf {
     places.state().join("triggers-v1").join(format!("{profile:016x}"))
 }
 
-/// Changes whenever one of `paths` does, since no program can set a change time back.
-fn stamp<'a>(paths: impl Iterator<Item = &'a Path>) -> u64 {
-    let status = |file: std::fs::Metadata| {
-        #[cfg(unix)]
-        let identity = std::os::unix::fs::MetadataExt::ino(&file);
-        #[cfg(not(unix))]
-        let identity = 0;
-        [identity, file.len(), file_times::change_time(&file).as_nanos() as u64]
-    };
-    let numbers = paths.flat_map(|path| path.metadata().map(status).unwrap_or_default());
-    xxh3_64(&numbers.flat_map(u64::to_le_bytes).collect::<Vec<_>>())
+fn stamp(statuses: impl Iterator<Item = Option<Status>>) -> u64 {
+    statuses.fold(0, |stamp, file| file.map_or(stamp.wrapping_add(1), |file| file.stamp(stamp)))
 }

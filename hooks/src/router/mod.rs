@@ -97,8 +97,7 @@ impl Library<'_> {
         let passages =
             [&query.asked].into_iter().chain(&query.with_paste).map(|reader| &reader.passage);
         let shortlist = Index::open(self.places).and_then(|index| index.shortlist(passages).ok());
-        // Windows has no change time, so there a file's status cannot vouch for its text.
-        if shortlist.is_none() && cfg!(unix) {
+        if shortlist.is_none() && crate::status::VOUCHES_FOR_TEXT {
             Index::build(self).unwrap_or_else(&mut on_error);
         }
         self.route_among(shortlist, query, on_error)

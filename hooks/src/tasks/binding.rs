@@ -48,8 +48,7 @@ pub fn follow_process(call: &Call) -> Result<()> {
     if let Some(previous) = previous.filter(|_| continues)
         && let Some(inherited) = Ledger::existing(call.places, previous, TASKS)?
     {
-        let mut tasks = call.ledger(TASKS)?;
-        inherited.entries().iter().try_for_each(|task| tasks.add(task))?;
+        call.ledger(TASKS)?.extend(inherited.entries().to_vec())?;
     }
     shown.add(call.event.session_id)
 }

@@ -2,8 +2,9 @@
 
 pub mod binding;
 pub mod briefing;
-mod bulk;
 pub mod choice;
+mod index;
+mod outline;
 pub mod plan;
 pub mod record;
 pub mod rows;

@@ -68,7 +68,9 @@ pub struct Record {
     gate: String,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize,
+)]
 pub enum Stage {
     InProgress,
     Waiting,
@@ -157,15 +159,7 @@ fn as_text(value: Value) -> String {
 impl<'de> Deserialize<'de> for Record {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let mut record = Self::default();
-        Self::deserialize_in_place(deserializer, &mut record).map(|()| record)
-    }
-
-    fn deserialize_in_place<D: Deserializer<'de>>(
-        deserializer: D,
-        record: &mut Self,
-    ) -> Result<(), D::Error> {
-        record.fields().into_iter().for_each(String::clear);
-        deserializer.deserialize_map(record)
+        deserializer.deserialize_map(&mut record).map(|()| record)
     }
 }
 

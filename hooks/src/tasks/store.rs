@@ -1,12 +1,14 @@
-//! Reads the task folders. Every prompt may read them all, so each costs three system calls.
+//! Reads the task folders.
 
-use super::bulk::{Folder, USUAL_RECORD_BYTES};
+use super::plan;
 use super::record::{Record, Stage};
 use crate::files;
 use crate::project::Project;
+use crate::status::{Folder, Link};
 use anyhow::Result;
+use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 
 pub const RECORD: &str = "task.json";
 pub const ARCHIVE: &str = "archive";
@@ -18,14 +20,21 @@ pub struct Store<'a> {
     pub folder: PathBuf,
 }
 
-#[derive(Default)]
 pub struct Task {
     /// The name of the task's folder.
     pub id: String,
-    /// Boxed, since a thousand tasks are moved about to be sorted.
-    pub record: Box<Record>,
+    pub record: Record,
 }
 
+/// What puts tasks in order of time.
+pub struct Age<'a> {
+    pub(super) id: &'a str,
+    pub(super) created_at: &'a str,
+    /// When the record was written, if that is known already.
+    pub(super) written: Option<Duration>,
+}
+
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
 pub struct Unreadable {
     pub path: PathBuf,
     pub cause: String,
@@ -33,7 +42,7 @@ pub struct Unreadable {
 
 /// The tasks that hooks cannot read, for `doctor`.
 pub fn unreadable(project: &Project) -> Vec<Unreadable> {
-    Store::of(project).map(|store| store.scan(|_| false).1).unwrap_or_default()
+    Store::of(project).map(|store| store.scan().1).unwrap_or_default()
 }
 
 impl Task {
@@ -46,6 +55,17 @@ impl Task {
 
     pub fn is_open(&self) -> bool {
         self.record.stage() != Stage::Finished
+    }
+
+    pub fn age(&self) -> Age<'_> {
+        Age { id: &self.id, created_at: &self.record.created_at, written: None }
+    }
+}
+
+impl Age<'_> {
+    fn changed(&self, tasks: &Folder) -> Option<Duration> {
+        let written = |name| Some(tasks.status([self.id, name].join("/"), Link::Itself)?.written);
+        self.written.or_else(|| written(RECORD)).max(written(plan::FILE))
     }
 }
 
@@ -72,66 +92,56 @@ impl<'a> Store<'a> {
     pub fn read(&self, id: &str) -> Option<Result<Task, Unreadable>> {
         let path = is_id(id).then(|| self.file(id, RECORD))?;
         Some(match self.record_at(&path).transpose()? {
-            Ok(record) => Ok(Task { id: id.to_owned(), record: Box::new(record) }),
+            Ok(record) => Ok(Task { id: id.to_owned(), record }),
             Err(error) => Err(Unreadable { path, cause: format!("{error:#}") }),
         })
     }
 
-    /// The tasks outside the archive that are `wanted`, in no order, and the unreadable ones.
-    pub fn scan(&self, wanted: impl Fn(&Task) -> bool) -> (Vec<Task>, Vec<Unreadable>) {
-        let (mut tasks, mut unreadable) = (Vec::new(), Vec::new());
-        let entries = self.entries(&self.folder).unwrap_or_else(|error| {
-            unreadable.push(Unreadable { path: self.folder.clone(), cause: format!("{error:#}") });
-            Vec::new()
-        });
-        let folder = Folder::open(&self.folder);
-        let (mut task, mut buffer) = (Task::default(), [0; USUAL_RECORD_BYTES]);
-        for (id, is_plain_folder) in entries {
-            let direct = folder.as_ref().filter(|_| is_plain_folder && is_id(&id));
-            if direct.and_then(|folder| folder.read(&id, &mut task.record, &mut buffer)).is_some() {
-                task.id = id;
-            } else {
-                let Some(Ok(read)) =
-                    self.read(&id).map(|read| read.map_err(|p| unreadable.push(p)))
-                else {
-                    continue;
-                };
-                task = read;
-            }
-            if wanted(&task) {
-                tasks.push(std::mem::take(&mut task));
-            }
-        }
-        unreadable.sort_by(|a, b| a.path.cmp(&b.path));
+    /// The tasks outside the archive, in no order, and the unreadable ones.
+    pub fn scan(&self) -> (Vec<Task>, Vec<Unreadable>) {
+        let (names, mut unreadable) = self.names();
+        let reads = names.iter().filter_map(|(id, _)| self.read(id));
+        let tasks = reads.filter_map(|read| read.map_err(|p| unreadable.push(p)).ok()).collect();
+        unreadable.sort();
         (tasks, unreadable)
+    }
+
+    /// The [`Self::entries`] of the tasks folder, or why there are none.
+    pub(super) fn names(&self) -> (Vec<(String, bool)>, Vec<Unreadable>) {
+        let problem = |error| Unreadable { path: self.folder.clone(), cause: format!("{error:#}") };
+        match self.entries(&self.folder) {
+            Ok(names) => (names, Vec::new()),
+            Err(error) => (Vec::new(), vec![problem(error)]),
+        }
     }
 
     /// When the task's record or plan was last written.
     pub fn changed(&self, task: &Task) -> Option<SystemTime> {
-        Folder::open(&self.folder)?.changed(&task.id)
+        SystemTime::UNIX_EPOCH.checked_add(task.age().changed(&Folder::open(&self.folder)?)?)
     }
 
-    pub fn newest_first(&self, tasks: Vec<Task>) -> Vec<Task> {
+    pub fn newest_first<'t, T>(&self, tasks: &'t [T], age: fn(&T) -> Age<'_>) -> Vec<&'t T> {
         let folder = (tasks.len() > 1).then(|| Folder::open(&self.folder)).flatten();
-        let changed = |task: &Task| folder.as_ref()?.changed(&task.id);
-        let mut dated: Vec<_> = tasks.into_iter().map(|task| (changed(&task), task)).collect();
-        // A checkout gives many files one time.
-        dated.sort_unstable_by(|(a_time, a), (b_time, b)| {
-            (b_time, &b.record.created_at, &b.id).cmp(&(a_time, &a.record.created_at, &a.id))
+        let mut sorted: Vec<_> = tasks.iter().collect();
+        sorted.sort_by_cached_key(|&task| {
+            let age = age(task);
+            let changed = folder.as_ref().and_then(|folder| age.changed(folder));
+            // A checkout gives many files one time.
+            Reverse((changed, age.created_at, age.id))
         });
-        dated.into_iter().map(|(_, task)| task).collect()
+        sorted
     }
 
     /// Tells a task that the archive holds too: a merge can bring back a folder that was moved.
-    pub fn is_archived(&self) -> impl Fn(&Task) -> bool {
+    pub fn is_archived(&self) -> impl Fn(Age) -> bool {
         let archive = self.folder.join(ARCHIVE);
         let months = self.entries(&archive).unwrap_or_default();
-        move |Task { id, record }| {
+        move |Age { id, created_at, .. }| {
             let is_copy = |(month, _): &(String, bool)| {
                 let copy = self.record_at(&archive.join(month).join(id).join(RECORD));
-                matches!(copy, Ok(Some(copy)) if copy.created_at == record.created_at)
+                matches!(copy, Ok(Some(copy)) if copy.created_at == created_at)
             };
-            !record.created_at.is_empty() && months.iter().any(is_copy)
+            !created_at.is_empty() && months.iter().any(is_copy)
         }
     }
 

@@ -56,7 +56,7 @@ pub fn doubts(call: &Call, store: &Store, choice: &Choice) -> Vec<String> {
         lines.push(format!("Unreadable: {more} more."));
     }
     if !choice.rivals.is_empty() {
-        let named = choice.rivals.iter().take(MAX_RIVALS).map(|task| one_line(&task.id, MAX_NAME));
+        let named = choice.rivals.iter().take(MAX_RIVALS).map(|id| one_line(id, MAX_NAME));
         let more = if choice.rivals.len() > MAX_RIVALS { " and more" } else { "" };
         lines.push(format!(
             "Also open: {}{more}. The task above changed last; `{} task use ID` settles which is meant.",

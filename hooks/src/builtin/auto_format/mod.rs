@@ -38,7 +38,7 @@ pub fn grants(env: &Env, project: &Project) -> Vec<Grant> {
     let is_landmark =
         |entry: &std::fs::DirEntry| entry.file_name().to_str().is_some_and(choice::is_landmark);
     let mut folders = BTreeSet::from([project.root.clone()]);
-    let landmarks = tree::find(env, &project.root, tree::ANY_DEPTH, &is_landmark);
+    let landmarks = tree::find(env, &project.root, &mut |_| true, &is_landmark);
     folders.extend(landmarks.iter().filter_map(|path| Some(path.parent()?.to_owned())));
     let samples = folders.iter().flat_map(|folder| choice::SAMPLES.map(|name| folder.join(name)));
     let formatters = samples.filter_map(|file| Site { env, project, file: &file }.formatter());

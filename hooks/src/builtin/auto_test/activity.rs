@@ -4,7 +4,7 @@
 use crate::call::Call;
 use crate::event::{Action, ToolCall};
 use crate::ledger::Ledger;
-use crate::{shell, tree};
+use crate::{shell, status, tree};
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
@@ -45,7 +45,7 @@ pub struct Activity {
 impl Activity {
     /// All since the last run; `None` if nothing that can write was done since the last stop.
     pub fn of_turn(call: &Call) -> Result<Option<Self>> {
-        let marks = marks(&call.ledger(SUBJECT)?);
+        let marks: Vec<_> = marks(&call.ledger(SUBJECT)?).collect();
         let latest_work = marks.iter().rfind(|mark| !matches!(mark, Mark::Prompt));
         let has_new_work = matches!(latest_work, Some(Mark::Edit(..) | Mark::Command(_)));
         // With no prompt and no tool on record, the hook was not listening: anything may have changed.
@@ -59,7 +59,7 @@ impl Activity {
         })
     }
 
-    fn of(marks: Vec<Mark>) -> Self {
+    fn of(marks: impl IntoIterator<Item = Mark>) -> Self {
         let mut activity = Self::default();
         for mark in marks {
             match mark {
@@ -74,7 +74,7 @@ impl Activity {
 
 pub fn note_prompt(call: &Call) -> Result<()> {
     let mut ledger = call.ledger(SUBJECT)?;
-    if matches!(marks(&ledger).last(), Some(Mark::Prompt)) {
+    if matches!(marks(&ledger).next_back(), Some(Mark::Prompt)) {
         return Ok(());
     }
     add(&mut ledger, &Mark::Prompt)
@@ -84,22 +84,39 @@ pub fn note_skipped_stop(call: &Call) -> Result<()> {
     add(&mut call.ledger(SUBJECT)?, &Mark::Skipped)
 }
 
-pub fn note_tool(call: &Call) -> Result<()> {
-    let now = crate::file_times::now();
+#[derive(PartialEq)]
+pub enum Noted {
+    /// The first since the tests last ran.
+    FirstCommand,
+    Other,
+}
+
+pub fn note_tool(call: &Call) -> Result<Noted> {
+    let now = status::now();
     let edits = call.event.edits().iter().filter(|edit| is_source(call, &edit.path));
     let mut new: Vec<_> = edits.map(|edit| Mark::Edit(now, edit.path.clone())).collect();
-    new.extend(call.event.tool.as_ref().is_some_and(writes_anywhere).then_some(Mark::Command(now)));
+    let is_command = call.event.tool.as_ref().is_some_and(writes_anywhere);
+    new.extend(is_command.then_some(Mark::Command(now)));
     if new.is_empty() {
-        return Ok(());
+        return Ok(Noted::Other);
     }
     let mut ledger = call.ledger(SUBJECT)?;
+    let is_first = is_command && !marks(&ledger).any(|mark| matches!(mark, Mark::Command(_)));
     if ledger.entries().len() >= MAX_MARKS {
         let Activity { edits, first_command } = Activity::of(marks(&ledger));
         let first = edits.iter().map(|(time, _)| *time).chain(first_command).min();
         new.insert(0, Mark::Command(first.unwrap_or(now)));
         ledger.clear()?;
     }
-    new.iter().try_for_each(|mark| add(&mut ledger, mark))
+    ledger.extend(new.iter().map(serde_json::to_string).collect::<Result<_, _>>()?)?;
+    Ok(if is_first { Noted::FirstCommand } else { Noted::Other })
+}
+
+/// All since the last run, whether or not a stop is due.
+#[cfg(target_os = "linux")]
+pub fn untested(call: &Call) -> Result<Activity> {
+    let ledger = Ledger::existing(call.places, call.event.session_id, SUBJECT)?;
+    Ok(Activity::of(ledger.iter().flat_map(marks)))
 }
 
 pub fn settle(call: &Call) -> Result<()> {
@@ -108,8 +125,8 @@ pub fn settle(call: &Call) -> Result<()> {
     add(&mut ledger, &Mark::Settled(SystemTime::now()))
 }
 
-fn marks(ledger: &Ledger) -> Vec<Mark> {
-    ledger.entries().iter().filter_map(|entry| serde_json::from_str(entry).ok()).collect()
+fn marks(ledger: &Ledger) -> impl DoubleEndedIterator<Item = Mark> {
+    ledger.entries().iter().filter_map(|entry| serde_json::from_str(entry).ok())
 }
 
 fn add(ledger: &mut Ledger, mark: &Mark) -> Result<()> {

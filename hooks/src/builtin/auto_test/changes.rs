@@ -2,31 +2,43 @@
 //! commands change nothing.
 
 use super::activity::Activity;
-use crate::env::Env;
-use crate::file_times::has_changed;
-use crate::tree;
+use super::watcher;
+use crate::call::Call;
+use crate::status::Status;
+use crate::tree::Search;
+use std::collections::HashSet;
 use std::fs::{DirEntry, Metadata};
+use std::io;
 use std::ops::ControlFlow;
 use std::path::Path;
 use std::time::SystemTime;
 
-pub fn any(env: &Env, root: &Path, activity: &Activity) -> bool {
-    activity.edits.iter().any(|(since, path)| was_edited(path, *since))
-        || activity.first_command.is_some_and(|since| any_below(env, root, since))
+pub fn any(call: &Call, activity: &Activity) -> bool {
+    any_edit(activity) || activity.first_command.is_some_and(|since| any_in_project(call, since))
 }
 
 /// A file that is gone shows in the time of the folder that held it.
-fn was_edited(path: &Path, since: SystemTime) -> bool {
-    let nearest = path.ancestors().find_map(|path| path.metadata().ok());
-    nearest.is_some_and(|metadata| has_changed(&metadata, since))
+pub fn any_edit(activity: &Activity) -> bool {
+    activity.edits.iter().any(|(since, path)| {
+        let nearest = path.ancestors().map(Path::metadata).find(Result::is_ok);
+        nearest.is_some_and(|file| has_changed(file, *since))
+    })
 }
 
 /// Folders count too: that is how a removal or a rename shows.
-fn any_below(env: &Env, root: &Path, since: SystemTime) -> bool {
-    let is_changed =
-        |file: std::io::Result<Metadata>| file.is_ok_and(|file| has_changed(&file, since));
-    let is_wanted = |entry: &DirEntry| is_changed(entry.metadata());
-    is_changed(root.metadata())
-        || tree::search(env, root, tree::ANY_DEPTH, &is_wanted, &mut |_| ControlFlow::Break(()))
-            .is_break()
+fn any_in_project(call: &Call, since: SystemTime) -> bool {
+    let root = &call.project().root;
+    let suspects = watcher::suspects(call, since);
+    let ways: Option<HashSet<_>> =
+        suspects.as_ref().map(|folders| folders.iter().flat_map(|it| it.ancestors()).collect());
+    let search = Search {
+        enters: &mut |folder| ways.as_ref().is_none_or(|ways| ways.contains(folder)),
+        wanted: &|entry: &DirEntry| has_changed(entry.metadata(), since),
+        found: &mut |_| ControlFlow::Break(()),
+    };
+    has_changed(root.metadata(), since) || search.run(call.env, root).is_break()
+}
+
+fn has_changed(file: io::Result<Metadata>, since: SystemTime) -> bool {
+    file.is_ok_and(|file| Status::from(file).has_changed(since))
 }

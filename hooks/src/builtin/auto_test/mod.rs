@@ -4,6 +4,8 @@ mod activity;
 mod changes;
 mod excerpt;
 mod suite;
+#[cfg_attr(not(target_os = "linux"), path = "watcher/none.rs")]
+pub(crate) mod watcher;
 
 pub use suite::Suite;
 
@@ -12,7 +14,7 @@ use crate::catalog::LONG_TIMEOUT_SECONDS;
 use crate::event::EventKind;
 use crate::outcome::{Outcome, Verdict};
 use crate::process::{self, End};
-use activity::Activity;
+use activity::{Activity, Noted};
 use anyhow::{Context, Result};
 use std::time::Duration;
 
@@ -23,7 +25,11 @@ const PYTEST_FOUND_NO_TESTS: End = End::Exited(5);
 pub fn run(call: &Call) -> Result<Outcome> {
     match call.event.kind {
         EventKind::UserPromptSubmit => activity::note_prompt(call)?,
-        EventKind::PreToolUse => activity::note_tool(call)?,
+        EventKind::PreToolUse => {
+            if activity::note_tool(call)? == Noted::FirstCommand {
+                watcher::start(call)?;
+            }
+        }
         _ if call.event.continued => activity::note_skipped_stop(call)?,
         _ => return at_stop(call),
     }
@@ -32,17 +38,17 @@ pub fn run(call: &Call) -> Result<Outcome> {
 
 fn at_stop(call: &Call) -> Result<Outcome> {
     let Some(activity) = Activity::of_turn(call)? else { return Ok(Outcome::silent()) };
-    let Some(suite) = Suite::find(call.project(), call.project_config(), call.config()) else {
-        return Ok(Outcome::silent());
-    };
-    if !call.trusts(&suite.grant) {
-        return Ok(Outcome::silent());
-    }
-    let has_changes = changes::any(call.env, &call.project().root, &activity);
+    let Some(suite) = trusted_suite(call) else { return Ok(Outcome::silent()) };
+    let has_changes = changes::any(call, &activity);
     let outcome = if has_changes { test(call, &suite) } else { Ok(Outcome::silent()) };
     // Only now, so that what the suite wrote is no change.
     activity::settle(call)?;
     outcome
+}
+
+fn trusted_suite(call: &Call) -> Option<Suite> {
+    let suite = Suite::find(call.project(), call.project_config(), call.config());
+    suite.filter(|suite| call.trusts(&suite.grant))
 }
 
 fn test(call: &Call, suite: &Suite) -> Result<Outcome> {

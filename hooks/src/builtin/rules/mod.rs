@@ -23,14 +23,10 @@ pub use rule::Rule;
 use crate::call::Call;
 use crate::event::EventKind::*;
 use crate::outcome::Outcome;
-use crate::{deferred, notices, process};
+use crate::{deferred, notices, worker};
 use anyhow::{Context, Result};
 use matching::{Facts, Miss};
 use std::path::PathBuf;
-use std::process::Command;
-
-/// The argument that makes `ccg-hook` run [`work`].
-pub(crate) const WORKER_FLAG: &str = "--async-rules";
 
 /// A rule that is to run, and the files that it matched.
 struct Job<'a> {
@@ -45,7 +41,7 @@ pub fn run(call: &Call) -> Result<Outcome> {
     let (later, now): (Vec<_>, Vec<_>) =
         jobs(call, &sources).into_iter().partition(|job| job.rule.is_async);
     if !later.is_empty() {
-        call.or_logged(start_worker(call));
+        call.or_logged(worker::start(call).context("cannot start the async rules"));
     }
     let mut outcome = combine::outcome(call, launch::run_all(call, &now));
     // The host forgets what it watched whenever the folder changes.
@@ -154,11 +150,4 @@ fn report_mistakes(call: &Call, file: &RulesFile) {
         };
         call.tell_once(format!("ccg: skipped what is at {first}.{more}"));
     }
-}
-
-fn start_worker(call: &Call) -> Result<()> {
-    let mut worker = Command::new(std::env::current_exe()?);
-    worker.args([call.hook.name, "--host", call.host.name, WORKER_FLAG]);
-    process::detach(worker, call.event.payload.to_string().as_bytes())
-        .context("cannot start the async rules")
 }

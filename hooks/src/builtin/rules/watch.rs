@@ -42,5 +42,5 @@ fn fixed_part(glob: &str) -> &str {
 
 /// The host watches a folder to its full depth, so the root would bring `.git` and build output.
 fn top_level(call: &Call, root: &Path) -> Vec<PathBuf> {
-    crate::tree::find(call.env, root, 1, &|_| true)
+    crate::tree::find(call.env, root, &mut |folder| folder == root, &|_| true)
 }

@@ -102,7 +102,7 @@ fn save(call: &Call, store: &Store, task: &Task, role: Role) -> Result<PathBuf> 
     } else {
         files::write_private(&path, text.as_bytes())?;
     }
-    files::prune_daily(&folder, &folder.with_extension("pruned"), files::DAY * KEEP_DAYS, |_| true);
+    files::prune_own(&folder, KEEP_DAYS);
     Ok(path)
 }
 

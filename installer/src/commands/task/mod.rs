@@ -175,7 +175,8 @@ impl Tasks<'_> {
         if let Some(read) = self.store.read(id) {
             return read.map_err(|problem| self.refusal(&problem));
         }
-        let (mut found, _) = self.store.scan(|task| !id.is_empty() && task.record.id == id);
+        let (mut found, _) = self.store.scan();
+        found.retain(|task| !id.is_empty() && task.record.id == id);
         found.pop().filter(|_| found.is_empty()).with_context(|| {
             format!(
                 "there is no task `{}`; `ccg-install task list` shows the ids",

@@ -15,8 +15,9 @@ pub fn list(tasks: &Tasks, as_json: bool) -> Result<()> {
     let active = tasks.choice()?.task.map(|task| task.id);
     let is_active = |task: &Task| Some(&task.id) == active.as_ref();
     let is_archived = store.is_archived();
-    let (all, unreadable) = store.scan(|task| is_active(task) || !is_archived(task));
-    let mut all = store.newest_first(all);
+    let (mut all, unreadable) = store.scan();
+    all.retain(|task| is_active(task) || !is_archived(task.age()));
+    let mut all = store.newest_first(&all, Task::age);
     all.sort_by_key(|task| (!is_active(task), task.record.stage()));
     if as_json {
         let all: Vec<_> =
@@ -44,7 +45,10 @@ pub fn list(tasks: &Tasks, as_json: bool) -> Result<()> {
     };
     let header = ["  ID", "STATUS", "PHASE", "STEPS", "TITLE"].map(String::from).to_vec();
     if !all.is_empty() {
-        terminal.table("", &std::iter::once(header).chain(all.iter().map(row)).collect::<Vec<_>>());
+        terminal.table(
+            "",
+            &std::iter::once(header).chain(all.into_iter().map(row)).collect::<Vec<_>>(),
+        );
     }
     for problem in unreadable {
         terminal.print(summary::unreadable(store, &problem));

@@ -98,7 +98,7 @@ fn the_records_of_old_sessions_are_pruned() {
     let state = sandbox.ccg_home().join("state");
     ask_in(&sandbox, "old", "redis");
     let record = state.join("sessions-v1").read_dir().unwrap().next().unwrap().unwrap().path();
-    for path in [&record, &state.join("sessions.pruned")] {
+    for path in [&record, &state.join("sessions-v1.pruned")] {
         let file = std::fs::File::options().write(true).open(path).unwrap();
         file.set_modified(SystemTime::now() - DAY * 40).unwrap();
     }

@@ -3,20 +3,6 @@
 use super::*;
 use std::path::Path;
 
-/// The index, once the files are old enough to have one.
-pub fn indexed(sandbox: &Sandbox, use_router: impl Fn()) -> PathBuf {
-    let folder = sandbox.ccg_home().join("state/triggers-v1");
-    let _ = std::fs::remove_dir_all(&folder);
-    for _ in 0..500 {
-        use_router();
-        if let Ok(mut files) = folder.read_dir() {
-            return files.next().unwrap().unwrap().path();
-        }
-        std::thread::sleep(std::time::Duration::from_millis(10));
-    }
-    panic!("no index was made");
-}
-
 #[test]
 fn every_kind_of_change_shows_at_the_next_prompt() {
     let sandbox = Sandbox::new();
@@ -46,7 +32,7 @@ fn every_kind_of_change_shows_at_the_next_prompt() {
         (&|index| write(index, [0xFF; 20_000]), &["a/uno", "link"]),
     ];
     for (change, expected) in changes {
-        change(&indexed(&sandbox, || drop(ask_in(&sandbox, "other", "gamma"))));
+        change(&sandbox.index("triggers-v1", || drop(ask_in(&sandbox, "other", "gamma"))));
         assert_brings(&sandbox, "gamma", expected);
     }
     assert_eq!(sandbox.log(), "");

@@ -28,7 +28,7 @@ fn precision_and_recall_hold_with_and_without_the_index() {
     let library = Library::of(&places, &project);
 
     #[cfg(unix)]
-    index::indexed(&sandbox, || drop(library.route_by_index(&Query::new("a"), drop)));
+    sandbox.index("triggers-v1", || drop(library.route_by_index(&Query::new("a"), drop)));
 
     let (mut injected, mut wanted, mut wrong, mut missed) = (0, 0, Vec::new(), Vec::new());
     let mut reached = HashSet::new();

@@ -2,10 +2,10 @@ use super::*;
 use crate::support::{assert_has, assert_lacks};
 
 /// A trusted project whose suite fails and writes a file of its own.
-struct Session(Sandbox);
+pub struct Session(pub Sandbox);
 
 impl Session {
-    fn new() -> Self {
+    pub fn new() -> Self {
         Self::running("date > report.txt; echo 1 failed >&2; exit 1")
     }
 
@@ -22,7 +22,7 @@ impl Session {
         Self(sandbox)
     }
 
-    fn fire(&self, event: &str, fields: Value) -> Reply {
+    pub fn fire(&self, event: &str, fields: Value) -> Reply {
         fire(&self.0, &["auto-test"], event, fields)
     }
 
@@ -33,12 +33,20 @@ impl Session {
         assert!(self.fire("UserPromptSubmit", prompt()).is_silent());
         if let Some((call, effect)) = call {
             assert!(self.fire("PreToolUse", call).is_silent());
-            support::run(self.0.command("sh").args(["-c", effect]), "").ok();
+            self.run(effect);
         }
+        self.stop()
+    }
+
+    pub fn run(&self, script: &str) {
+        support::run(self.0.command("sh").args(["-c", script]), "").ok();
+    }
+
+    pub fn stop(&self) -> Reply {
         self.fire("Stop", json!({ "stop_hook_active": false }))
     }
 
-    fn shell(&self, command: &str) -> Reply {
+    pub fn shell(&self, command: &str) -> Reply {
         self.turn(Some((bash(command), command)))
     }
 

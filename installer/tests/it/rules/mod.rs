@@ -4,19 +4,21 @@
 
 mod auto_format;
 mod auto_test;
+mod caveman_examples;
 mod claude_shape;
 mod decisions;
 mod hooks_test;
 mod matchers;
 mod mistakes;
-mod spec;
 mod trust;
+#[cfg(target_os = "linux")]
+mod watcher;
 
-use crate::support::{self, HOOK, Reply, Sandbox, write};
+use crate::support::{self, HOOK, Reply, Sandbox, eventually, write};
 use serde_json::{Value, json};
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 /// A sandbox in which the user's `rules.json` holds `hooks`.
 fn with_rules(hooks: Value) -> Sandbox {
@@ -68,19 +70,6 @@ fn bash(command: &str) -> Value {
 
 fn prompt() -> Value {
     json!({ "prompt": "go on" })
-}
-
-/// Waits for something that a detached process does.
-#[track_caller]
-fn eventually<T>(mut attempt: impl FnMut() -> Option<T>) -> T {
-    let deadline = Instant::now() + Duration::from_secs(30);
-    loop {
-        if let Some(found) = attempt() {
-            return found;
-        }
-        assert!(Instant::now() < deadline, "it never happened");
-        std::thread::sleep(Duration::from_millis(10));
-    }
 }
 
 #[track_caller]

@@ -79,6 +79,17 @@ impl Sandbox {
         self.home.join(".claude/settings.json")
     }
 
+    /// A new index in this state folder, once the files are old enough for `use_hook` to make one.
+    #[cfg(unix)]
+    pub fn index(&self, folder: &str, use_hook: impl Fn()) -> PathBuf {
+        let folder = self.ccg_home().join("state").join(folder);
+        let _ = std::fs::remove_dir_all(&folder);
+        eventually(|| {
+            use_hook();
+            Some(folder.read_dir().ok()?.next()?.unwrap().path())
+        })
+    }
+
     /// What hooks have logged.
     pub fn log(&self) -> String {
         std::fs::read_to_string(self.ccg_home().join("state/hooks.log")).unwrap_or_default()
@@ -214,5 +225,20 @@ impl Reply {
 
     fn specific(&self, key: &str) -> &Value {
         &self.0["hookSpecificOutput"][key]
+    }
+}
+
+/// Waits for something that takes time, such as the work of a detached process.
+#[cfg(unix)]
+#[track_caller]
+pub fn eventually<T>(mut attempt: impl FnMut() -> Option<T>) -> T {
+    use std::time::{Duration, Instant};
+    let deadline = Instant::now() + Duration::from_secs(30);
+    loop {
+        if let Some(found) = attempt() {
+            return found;
+        }
+        assert!(Instant::now() < deadline, "it never happened");
+        std::thread::sleep(Duration::from_millis(10));
     }
 }

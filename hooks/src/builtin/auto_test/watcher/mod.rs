@@ -1,0 +1,117 @@
+//! In a large project, a worker walks the tree while the agent works, and watches each folder.
+//! At the stop it names the folders worth a look. It decides nothing: file times do, and with no
+//! answer from it the whole tree is walked.
+
+mod watches;
+
+use super::activity;
+use super::{changes, trusted_suite};
+use crate::call::Call;
+use crate::{files, worker};
+use anyhow::{Context, Result};
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use std::fs::File;
+use std::io::{Read, Write};
+use std::os::fd::AsRawFd;
+use std::os::unix::net::{UnixListener, UnixStream};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant, SystemTime};
+use watches::Watches;
+
+/// About 2,000 tracked files, which take longer to walk than a worker takes to start.
+const LARGE_GIT_INDEX_BYTES: u64 = 200_000;
+/// The system limits a user's watches, and their editor needs some: we take a third at most.
+const MAX_WATCHERS: usize = 2;
+const WATCH_SHARES: usize = 3 * MAX_WATCHERS;
+/// A turn that has taken this long can wait for a walk.
+const LIFETIME: Duration = Duration::from_secs(600);
+/// How long a stop waits for a watcher that is still walking.
+const PATIENCE: Duration = Duration::from_secs(10);
+const CHECK_EVERY: Timespec = Timespec { tv_sec: 1, tv_nsec: 0 };
+
+/// For the first command since the tests last ran.
+pub fn start(call: &Call) -> Result<()> {
+    let index = call.project().git_dir().and_then(|git| git.join("index").metadata().ok());
+    if index.is_some_and(|index| index.len() >= LARGE_GIT_INDEX_BYTES) {
+        worker::start(call).context("cannot start the watcher")?;
+    }
+    Ok(())
+}
+
+/// Every folder that can hold a change made `since`, if a watcher knows.
+pub fn suspects(call: &Call, since: SystemTime) -> Option<Vec<PathBuf>> {
+    let mut watcher = UnixStream::connect(Address::of(call, since).ok()?.path).ok()?;
+    watcher.set_read_timeout(Some(PATIENCE)).ok()?;
+    let mut answer = Vec::new();
+    watcher.read_to_end(&mut answer).ok()?;
+    serde_json::from_slice(&answer).ok()
+}
+
+pub fn work(call: &Call) -> Result<()> {
+    let (started, root) = (Instant::now(), &call.project().root);
+    let Some(since) = open_question(call)? else { return Ok(()) };
+    if trusted_suite(call).is_none() || !watches::are_reliable_in(root) {
+        return Ok(());
+    }
+    // Or the folder that the host was in could not be unmounted.
+    std::env::set_current_dir("/")?;
+    let Some(_turn) = take_turn(&folder(call)) else { return Ok(()) };
+    let Some(mut watches) = Watches::new(WATCH_SHARES) else { return Ok(()) };
+    // A watcher that is killed leaves its socket.
+    let (folder, stamp) = (folder(call), call.places.state().join("watchers.pruned"));
+    files::prune_daily(&folder, &stamp, files::DAY, |path| !path.is_file());
+    let address = Address::of(call, since)?;
+    let listener = UnixListener::bind(&address.path).context("the watcher cannot listen")?;
+    watches.cover(call.env, root, since);
+    let asker = || {
+        while started.elapsed() < LIFETIME && open_question(call)? == Some(since) {
+            if poll(&mut [PollFd::new(&listener, PollFlags::IN)], Some(&CHECK_EVERY))? > 0 {
+                return Ok(Some(listener.accept()?.0));
+            }
+        }
+        anyhow::Ok(None)
+    };
+    let asker = asker();
+    let _ = std::fs::remove_file(&address.path);
+    // Only now, so that every change before the stop is in the answer.
+    if let Some(mut asker) = asker?
+        && let Some(Ok(answer)) = watches.suspects().map(|all| serde_json::to_vec(&all))
+    {
+        let _ = asker.write_all(&answer);
+    }
+    Ok(())
+}
+
+/// The time from which the next stop will look for a change, unless an edit spares it that.
+fn open_question(call: &Call) -> Result<Option<SystemTime>> {
+    let activity = activity::untested(call)?;
+    Ok(activity.first_command.filter(|_| !changes::any_edit(&activity)))
+}
+
+/// A lock that only so many can hold.
+fn take_turn(folder: &Path) -> Option<File> {
+    let open = |number| files::open_private(&folder.join(format!("turn-{number}"))).ok();
+    (0..MAX_WATCHERS).filter_map(open).find(|turn| turn.try_lock().is_ok())
+}
+
+/// The folder's name holds the version of what is said over its sockets.
+fn folder(call: &Call) -> PathBuf {
+    call.places.state().join("watchers-v1")
+}
+
+/// A socket named for the whole question, so that no watcher can answer another.
+struct Address {
+    path: PathBuf,
+    _folder: File,
+}
+
+impl Address {
+    fn of(call: &Call, since: SystemTime) -> std::io::Result<Self> {
+        let question = format!("{:?}", (call.event.session_id, &call.project().root, since));
+        let name = xxhash_rust::xxh3::xxh3_128(question.as_bytes());
+        // A socket's path holds 107 bytes, which a home folder can use up.
+        let folder = File::open(folder(call))?;
+        let path = format!("/proc/self/fd/{}/{name:032x}", folder.as_raw_fd());
+        Ok(Self { path: path.into(), _folder: folder })
+    }
+}
