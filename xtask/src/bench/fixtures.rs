@@ -6,10 +6,13 @@ use fastrand::Rng;
 use serde_json::{Value, json};
 use std::path::Path;
 use std::process::Command;
+use std::time::Duration;
 
 pub const ACTIVE_TASK: &str = "add-jwt-auth";
 pub const EDITED_FILE: &str = "src/auth.rs";
 pub const SPEC_RULE: &str = "Handlers return typed errors";
+/// Longer than file times, and the hooks that read them, need to tell two moments apart.
+pub const CLOCK_STEP: Duration = Duration::from_millis(30);
 const FILES_PER_FOLDER: usize = 40;
 
 const WORDS: &str = "account amount batch buffer client column config count customer draft entry \
@@ -20,6 +23,8 @@ const WORDS: &str = "account amount batch buffer client column config count cust
 pub struct Shape {
     /// With none there is no `.ccg`.
     pub tasks: usize,
+    /// All in progress on this branch, so that each has to be dated.
+    pub all_open: bool,
     pub files: usize,
 }
 
@@ -53,7 +58,7 @@ pub fn project(root: &Path, shape: Shape) -> Result<()> {
     write(&root.join(EDITED_FILE), source(4000))?;
     sources(root, shape.files)?;
     if shape.tasks > 0 {
-        tasks(&root.join(".ccg"), shape.tasks)?;
+        tasks(&root.join(".ccg"), shape)?;
     }
     for args in [&["init", "--quiet", "--initial-branch=feat/jwt"][..], &["add", "--all"]] {
         let mut git = Command::new("git");
@@ -78,7 +83,7 @@ fn sources(root: &Path, count: usize) -> Result<()> {
 }
 
 /// Most are finished but were never archived, which is how a project comes to have a thousand.
-fn tasks(ccg: &Path, count: usize) -> Result<()> {
+fn tasks(ccg: &Path, shape: Shape) -> Result<()> {
     let mut random = random();
     let steps = (0..14)
         .map(|n| format!("- [{}] {}\n", if n < 5 { 'x' } else { ' ' }, sentence(&mut random)));
@@ -92,11 +97,16 @@ fn tasks(ccg: &Path, count: usize) -> Result<()> {
         write(&ccg.join("tasks").join(id).join("task.json"), format!("{record:#}\n"))?;
         write(&ccg.join("tasks").join(id).join("plan.md"), &plan)
     };
-    for number in 1..count {
+    for number in 1..shape.tasks {
         let id = format!("fix-{}-{number}", word(&mut random));
         let status = if number % 10 == 0 { "paused" } else { "completed" };
-        record(&id, status, &format!("fix/{number}"), None)?;
+        if shape.all_open {
+            record(&id, "in_progress", "feat/jwt", None)?;
+        } else {
+            record(&id, status, &format!("fix/{number}"), None)?;
+        }
     }
+    std::thread::sleep(CLOCK_STEP);
     record(ACTIVE_TASK, "in_progress", "feat/jwt", Some("user_approval_required"))?;
 
     let task = ccg.join("tasks").join(ACTIVE_TASK);

@@ -64,7 +64,8 @@ impl Lab {
 
     /// Made on first use, then shared.
     pub fn project(&self, shape: Shape) -> Result<PathBuf> {
-        let project = self.root.join(format!("project-{}-{}", shape.tasks, shape.files));
+        let Shape { tasks, all_open, files } = shape;
+        let project = self.root.join(format!("project-{tasks}-{all_open}-{files}"));
         if !project.exists() {
             fixtures::project(&project, shape)?;
         }

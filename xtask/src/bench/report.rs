@@ -61,14 +61,17 @@ pub fn print(cases: &[Case], figures: &[Result<Figures>]) -> bool {
             }
         }
         if let Some(target) = &case.target {
-            targets += 1;
+            let is_binding = target.factor.is_finite();
+            targets += usize::from(is_binding);
             row[6] = describe(target);
             let baseline = cases.iter().position(|case| case.name == target.baseline);
             if let (Ok(own), Some(Ok(baseline))) = (result, baseline.map(|index| &figures[index])) {
                 let misses = own.misses(target, baseline);
-                met += usize::from(misses.is_empty());
+                met += usize::from(is_binding && misses.is_empty());
                 row[5] = format!("{:.2}", own.ratio(baseline));
-                row[7] = if misses.is_empty() {
+                row[7] = if !is_binding {
+                    String::new()
+                } else if misses.is_empty() {
                     "met".into()
                 } else {
                     format!("MISSED: {}", misses.join(", "))
@@ -85,6 +88,7 @@ pub fn print(cases: &[Case], figures: &[Result<Figures>]) -> bool {
 
 fn describe(Target { baseline, factor, memory }: &Target) -> String {
     match memory {
+        _ if factor.is_infinite() => format!("none; beside {baseline}"),
         Memory::Any => format!("{factor} × {baseline}"),
         Memory::Megabytes(most) => format!("{factor} × {baseline}, {most} MB"),
         Memory::SameFactor => format!("{factor} × a tenth of the input"),

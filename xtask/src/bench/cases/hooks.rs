@@ -1,19 +1,19 @@
 //! The hooks: at work, with nothing to do, and on large inputs.
 
+use super::auto_test::{self, Watcher};
 use super::{Case, FLOOR, Memory, USUAL};
 use crate::bench::backbone::{Backbone, NEWS};
 use crate::bench::event::{Event, agent, prompt, shell, stop, tool, write};
-use crate::bench::fixtures::{self, ACTIVE_TASK, EDITED_FILE, SPEC_RULE, Shape};
+use crate::bench::fixtures::{self, ACTIVE_TASK, SPEC_RULE, Shape};
 use crate::bench::job::Job;
 use crate::bench::lab::Lab;
 use anyhow::Result;
 use serde_json::{Value, json};
-use std::time::Duration;
 
 pub const ON_TOPIC: &str =
     "Add security hardening to the Redis cache that sits before the orders table";
 const OFF_TOPIC: &str = "That looks right, thanks. Now rename the helper and tidy up the comments.";
-const USUAL_BYTES: usize = 4000;
+pub const USUAL_BYTES: usize = 4000;
 const NO_TASKS: Shape = Shape { tasks: 0, ..USUAL };
 const SMALL_MEMORY: Memory = Memory::Megabytes(5.0);
 
@@ -66,8 +66,11 @@ fn at_work() -> Vec<Case> {
         case("auto-test before a tool", 1.5, |lab| {
             lab.hook("auto-test", USUAL, &write("PreToolUse", &fixtures::source(USUAL_BYTES)))
         }),
-        case("auto-test after an edit", 1.5, |lab| auto_test_after_edit(lab, USUAL)),
-        case("auto-test after a command", 1.5, |lab| auto_test_after_command(lab, USUAL)).every(5),
+        case("auto-test after an edit", 1.5, |lab| auto_test::after_edit(lab, USUAL)),
+        case("auto-test after a command", 1.5, |lab| {
+            auto_test::after_command(lab, USUAL, Watcher::None)
+        })
+        .every(5),
         case("hard-stop", 1.5, |lab| hard_stop(lab, USUAL)),
         case("rules: one matches", 1.5, |lab| {
             let matcher = json!({ "tool": "Edit|Write", "paths": ["src/**/*.rs"] });
@@ -132,6 +135,9 @@ fn large() -> Vec<Case> {
     };
     let pairs = [
         pair("workflow-state", TASKS, |lab, scale| workflow_state(lab, tasks(scale), OFF_TOPIC)),
+        pair("workflow-state, all open", TASKS, |lab, scale| {
+            workflow_state(lab, Shape { all_open: true, ..tasks(scale) }, OFF_TOPIC)
+        }),
         pair("session-start", TASKS, |lab, scale| session_start(lab, tasks(scale))),
         pair("subagent-context", TASKS, |lab, scale| subagent(lab, tasks(scale))),
         pair("hard-stop", TASKS, |lab, scale| hard_stop(lab, tasks(scale))),
@@ -141,14 +147,34 @@ fn large() -> Vec<Case> {
         pair("session-start", FILES, |lab, scale| session_start(lab, files(scale))),
         pair("secret-scan", FILES, |lab, scale| secret_scan(lab, files(scale), USUAL_BYTES)),
         pair("auto-test after an edit", FILES, |lab, scale| {
-            auto_test_after_edit(lab, files(scale))
+            auto_test::after_edit(lab, files(scale))
+        }),
+    ];
+    let with_watcher = [
+        pair("auto-test before a command", FILES, |lab, scale| {
+            auto_test::before_command(lab, files(scale))
         }),
         pair("auto-test after a command", FILES, |lab, scale| {
-            auto_test_after_command(lab, files(scale))
-        })
-        .map(|case| case.every(100)),
+            auto_test::after_command(lab, files(scale), Watcher::Ready)
+        }),
+        pair("auto-test after a command that wrote", FILES, |lab, scale| {
+            auto_test::after_writing_command(lab, files(scale))
+        }),
     ];
-    pairs.into_iter().flatten().collect()
+    let unaided = [
+        Case::new("workflow-state: 1,000 tasks, no index yet", |lab| {
+            let job = workflow_state(lab, tasks(1), OFF_TOPIC)?;
+            let index = job.home.join(".local/share/ccg/state/tasks-v1");
+            Ok(job.then(move || Ok(fs_err::remove_dir_all(&index)?)))
+        }),
+        Case::new("auto-test after a command: 100,000 files, no watcher", |lab| {
+            auto_test::after_command(lab, files(1), Watcher::None)
+        }),
+    ];
+    let with_watcher =
+        with_watcher.into_iter().flat_map(|[case, tenfold]| [case.every(30), tenfold.every(100)]);
+    let unaided = unaided.map(|case| case.beside(FLOOR).every(30));
+    pairs.into_iter().flatten().chain(with_watcher).chain(unaided).collect()
 }
 
 fn workflow_state(lab: &Lab, shape: Shape, text: &str) -> Result<Job> {
@@ -192,40 +218,6 @@ fn caucus(lab: &Lab, news: u64) -> Result<Job> {
     // A session's first turn only mints a cursor.
     job.time()?;
     Ok(job)
-}
-
-fn auto_test_after_edit(lab: &Lab, shape: Shape) -> Result<Job> {
-    let (edited, content) = (lab.project(shape)?.join(EDITED_FILE), fixtures::source(USUAL_BYTES));
-    let call = write("PreToolUse", &content);
-    lab.standing_in(
-        "cargo",
-        true,
-        auto_test(lab, shape, &call, move || fixtures::write(&edited, &content))?,
-    )
-}
-
-/// The worst case: only a look at every file shows that the command changed none.
-fn auto_test_after_command(lab: &Lab, shape: Shape) -> Result<Job> {
-    let job = auto_test(lab, shape, &shell("./scripts/check.sh"), || Ok(()))?;
-    // No suite is to be found, and another case's edit is too old to count as this command's.
-    Ok(job.with("PATH", "/nonexistent").after(|_| {
-        std::thread::sleep(Duration::from_millis(30));
-        Ok(())
-    }))
-}
-
-/// The stop that follows `call` and its `effect`, in a trusted project.
-fn auto_test(
-    lab: &Lab,
-    shape: Shape,
-    call: &Event,
-    effect: impl Fn() -> Result<()> + 'static,
-) -> Result<Job> {
-    let mut trust = lab.command(shape, &["trust", "--yes"])?.printing("cargo test");
-    trust.time()?;
-    let mut before_tool = lab.hook_in(&trust.home, "auto-test", shape, call)?;
-    let job = lab.hook_in(&trust.home, "auto-test", shape, &stop(false))?;
-    Ok(job.after(move |_| before_tool.time().and_then(|_| effect())))
 }
 
 fn hard_stop(lab: &Lab, shape: Shape) -> Result<Job> {

@@ -1,5 +1,6 @@
 //! What is measured, and against which target.
 
+mod auto_test;
 mod commands;
 mod hooks;
 
@@ -10,7 +11,7 @@ use anyhow::{Result, ensure};
 
 const FLOOR: &str = "floor";
 const NODE: &str = "node -e 0";
-const USUAL: Shape = Shape { tasks: 4, files: 200 };
+const USUAL: Shape = Shape { tasks: 4, all_open: false, files: 200 };
 
 type SetUp = dyn Fn(&Lab) -> Result<Job>;
 
@@ -44,6 +45,11 @@ impl Case {
 
     fn within(self, factor: f64, baseline: &str, memory: Memory) -> Self {
         Self { target: Some(Target { baseline: baseline.to_owned(), factor, memory }), ..self }
+    }
+
+    /// Shown beside `baseline`, with no target: what a quicker case costs without its help.
+    fn beside(self, baseline: &str) -> Self {
+        self.within(f64::INFINITY, baseline, Memory::Any)
     }
 
     fn every(self, every: usize) -> Self {
