@@ -116,12 +116,11 @@ fn with_parent<T>(path: &Path, create: impl Fn() -> io::Result<T>) -> io::Result
 /// Removes the files in `folder` that `is_ours` and that nothing has written for `age`. A stamp
 /// file holds this to one sweep a day, since a sweep costs more than a hook's own work.
 pub fn prune_daily(folder: &Path, stamp: &Path, age: Duration, is_ours: impl Fn(&Path) -> bool) {
-    let idle = |path: &Path| path.metadata().ok()?.modified().ok()?.elapsed().ok();
-    if idle(stamp).is_some_and(|idle| idle < DAY) || write_private(stamp, b"").is_err() {
+    if idle_time(stamp).is_some_and(|idle| idle < DAY) || write_private(stamp, b"").is_err() {
         return;
     }
     for path in folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path()) {
-        if idle(&path).is_some_and(|idle| idle > age) && is_ours(&path) {
+        if idle_time(&path) > Some(age) && is_ours(&path) {
             let _ = std::fs::remove_file(path);
         }
     }
@@ -130,6 +129,11 @@ pub fn prune_daily(folder: &Path, stamp: &Path, age: Duration, is_ours: impl Fn(
 /// [`prune_daily`] for a folder that is ours alone.
 pub fn prune_own(folder: &Path, keep_days: u32) {
     prune_daily(folder, &folder.with_extension("pruned"), DAY * keep_days, |_| true);
+}
+
+/// How long ago `path` was written.
+pub fn idle_time(path: &Path) -> Option<Duration> {
+    path.metadata().ok()?.modified().ok()?.elapsed().ok()
 }
 
 pub const DAY: Duration = Duration::from_secs(24 * 60 * 60);

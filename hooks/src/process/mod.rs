@@ -6,7 +6,7 @@ mod capture;
 mod system;
 
 pub use capture::MAX_OUTPUT_BYTES;
-pub use system::shell;
+pub use system::{pass_on_stop, shell};
 
 use capture::Capture;
 use std::fmt;

@@ -3,8 +3,12 @@
 use crate::release::{Origin, Release, Source};
 use crate::{App, lifecycle};
 use anyhow::{Context, Result, ensure};
+use ccg_hooks::{files, process};
 use semver::Version;
+use std::path::Path;
 use std::process::{Command, ExitCode};
+use std::sync::OnceLock;
+use tempfile::TempDir;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -28,6 +32,7 @@ pub fn run(app: &App, args: Args) -> Result<ExitCode> {
         installed.is_some() || args.check,
         "nothing is installed, so there is nothing to upgrade. Run `ccg-install` first"
     );
+    let is_installed = installed.is_some();
     let current = installed.map_or_else(|| env!("CARGO_PKG_VERSION").parse(), Ok)?;
 
     let origin = Origin::of_this_build(&app.env)?;
@@ -42,15 +47,17 @@ pub fn run(app: &App, args: Args) -> Result<ExitCode> {
 
     let offered = &release.version;
     if *offered == current {
-        app.terminal.say(format!("Version {current} is up to date."));
+        let state = if args.to.is_some() { "the one that you have" } else { "up to date" };
+        app.terminal.say(format!("Version {current} is {state}."));
     } else if *offered < current && args.to.is_none() {
         app.terminal.say(format!(
             "You have {current}, which is newer than the release there ({offered}), so nothing \
              was changed. To go back, add `--to {offered}`."
         ));
     } else if args.check {
+        let step = if is_installed { "Leave" } else { "Run `ccg-install` first, then leave" };
         app.terminal.say(format!(
-            "Version {offered} is available; you have {current}. Leave out --check to install it."
+            "Version {offered} is available; you have {current}. {step} out --check to install it."
         ));
     } else {
         return hand_over(app, &origin, &release, &current, args.yes);
@@ -67,9 +74,7 @@ fn hand_over(
 ) -> Result<ExitCode> {
     let version = &release.version;
     app.terminal.say(format!("Fetching version {version}; you have {current}."));
-    // Not the system's temporary folder, where programs are often forbidden to run.
-    ccg_hooks::files::create_private_dirs(&app.places.state())?;
-    let folder = tempfile::TempDir::with_prefix_in("upgrade-", app.places.state())?;
+    let folder = download_folder(&app.places.state())?;
     let installer = release
         .unpack(origin, folder.path())
         .with_context(|| format!("version {current} stays installed"))?;
@@ -78,13 +83,16 @@ fn hand_over(
         None => "Its checksum is good. This build has no key to check a signature with.",
     });
 
-    // Ctrl-C reaches the new installer too. It undoes its work, and then the download is removed.
-    ctrlc::set_handler(|| {})?;
-    let status = Command::new(installer)
+    // The new installer undoes its work when it is told to stop; then the download is removed.
+    static CHILD: OnceLock<u32> = OnceLock::new();
+    ctrlc::set_handler(|| process::pass_on_stop(*CHILD.wait()))?;
+    let mut child = Command::new(installer)
         .args(["install", "--refresh"])
         .args(yes.then_some("--yes"))
         .args((version < current).then_some("--downgrade"))
-        .status()?;
+        .spawn()?;
+    CHILD.get_or_init(|| child.id());
+    let status = child.wait()?;
     let code = status.code().and_then(|code| u8::try_from(code).ok());
     let code = code.with_context(|| {
         format!("the new installer was stopped ({status}). Run this again, and it will clear up")
@@ -97,6 +105,20 @@ fn hand_over(
         ));
     }
     Ok(code.into())
+}
+
+/// Not in the system's temporary folder, where programs are often forbidden to run.
+fn download_folder(state: &Path) -> Result<TempDir> {
+    const PREFIX: &str = "upgrade-";
+    files::create_private_dirs(state)?;
+    // An upgrade that is killed leaves its own.
+    for entry in fs_err::read_dir(state)?.flatten() {
+        let is_download = entry.file_name().to_string_lossy().starts_with(PREFIX);
+        if is_download && files::idle_time(&entry.path()) > Some(files::DAY) {
+            let _ = std::fs::remove_dir_all(entry.path());
+        }
+    }
+    Ok(TempDir::with_prefix_in(PREFIX, state)?)
 }
 
 /// A version, or its tag.

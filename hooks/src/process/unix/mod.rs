@@ -21,6 +21,11 @@ pub fn isolate(command: &mut Command) {
 
 pub use isolate as detach;
 
+/// Tells a child what we were told: unlike Ctrl-C, `kill` reaches one process only.
+pub fn pass_on_stop(id: u32) {
+    let _ = Pid::from_raw(id.cast_signed()).map(|child| kill_process(child, Signal::TERM));
+}
+
 /// The group holds orphans; the descendants are those that made a group of their own.
 pub fn end_tree(id: u32) {
     let (mut tree, mut others) = (vec![id.cast_signed()], parents());

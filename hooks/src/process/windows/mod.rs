@@ -34,6 +34,9 @@ pub fn detach(command: &mut Command) {
     isolate(command.creation_flags(CREATE_NEW_PROCESS_GROUP | CREATE_NO_WINDOW));
 }
 
+/// A console's signals reach all of its processes already.
+pub fn pass_on_stop(_: u32) {}
+
 pub fn end_tree(id: u32) {
     let _ = Command::new("taskkill.exe").args(["/T", "/F", "/PID", &id.to_string()]).output();
 }

@@ -9,6 +9,7 @@ fn a_check_reads_only_the_manifest_and_needs_no_installation() {
     let server = world.serve();
     let said = run(&mut world.upgrade(&["--check", "--from", &server.url]), "").ok();
     assert_has(&said, &format!("Version {NEW} is available; you have {CURRENT}"));
+    assert_has(&said, "Run `ccg-install` first");
     let routes: Vec<_> = server.requests().into_iter().map(|request| request.route).collect();
     assert_eq!(routes, ["GET /manifest.json"]);
     assert!(world.files().is_empty());
@@ -24,6 +25,8 @@ fn an_equal_or_older_release_is_not_installed() {
         assert_has(&said, expected);
         assert_lacks(&said, RAN);
     }
+    world.publish("", CURRENT, b"");
+    assert_has(&run(&mut world.upgrade(&["--to", CURRENT]), "").ok(), "the one that you have");
 }
 
 #[test]
@@ -68,8 +71,14 @@ fn the_new_installer_takes_over_and_the_download_is_removed() {
     assert_has(&said, "<install><--refresh><--yes>\n");
     assert_has(&run(&mut world.upgrade(&[]), "").ok(), "<install><--refresh>\n");
 
-    world.publish("", NEW, &archive_of(&stand_in(NEW, "kill -INT $PPID; exit 130")));
-    assert_eq!(run(&mut world.upgrade(&[]), "").code, Some(130));
+    let abandoned = world.sandbox.ccg_home().join("state/upgrade-killed");
+    write(abandoned.join("ccg-hook"), "");
+    std::fs::File::open(abandoned).unwrap().set_modified(std::time::UNIX_EPOCH).unwrap();
+    for signal in ["INT", "TERM"] {
+        let script = format!("trap 'exit 130' TERM; kill -{signal} $PPID; sleep 9 >&- 2>&- & wait");
+        world.publish("", NEW, &archive_of(&stand_in(NEW, &script)));
+        assert_eq!(run(&mut world.upgrade(&[]), "").code, Some(130), "{signal}");
+    }
     world.publish("", NEW, &archive_of(&stand_in(NEW, "kill -KILL $$")));
     assert_has(&run(&mut world.upgrade(&[]), "").failed(), "the new installer was stopped");
     assert_eq!(world.files(), before);
