@@ -2,13 +2,13 @@
 
 use crate::builtin::{auto_format, auto_test, commit_gate, rules, secret_scan};
 use crate::config::Config;
+use crate::digest::sha256;
 use crate::env::Env;
 use crate::places::Places;
 use crate::project::Project;
 use crate::trust::{Grant, Trust};
 use crate::{catalog, switches};
 use anyhow::Result;
-use sha2::{Digest, Sha256};
 use std::path::Path;
 use std::time::UNIX_EPOCH;
 
@@ -77,7 +77,5 @@ fn fingerprint(project: &Project, path: &Path) -> Result<String> {
             jiff::Timestamp::UNIX_EPOCH + written
         ));
     }
-    let digest = Sha256::digest(std::fs::read(real)?);
-    let hex: String = digest.iter().map(|byte| format!("{byte:02x}")).collect();
-    Ok(format!("SHA-256 {hex}"))
+    Ok(format!("SHA-256 {}", sha256(std::fs::read(real)?)))
 }

@@ -9,6 +9,7 @@ pub mod call;
 pub mod catalog;
 pub mod config;
 pub mod deferred;
+pub mod digest;
 pub mod dispatch;
 pub mod entry;
 pub mod env;

@@ -7,9 +7,9 @@ use crate::finding::Finding;
 use crate::settings::handler::{self, Handler};
 use crate::settings::{Document, Step};
 use crate::survey::View;
+use ccg_hooks::digest::sha256;
 use ccg_hooks::event::EventKind;
 use serde_json::{Value, json};
-use sha2::{Digest, Sha256};
 use std::path::{Path, PathBuf};
 
 const APPROVAL: &str =
@@ -161,9 +161,7 @@ fn trust_hash(handler: &Handler) -> String {
         definition["matcher"] = matcher.clone();
     }
     definition.sort_all_objects();
-    let digest: String =
-        Sha256::digest(definition.to_string()).iter().map(|byte| format!("{byte:02x}")).collect();
-    format!("sha256:{digest}")
+    format!("sha256:{}", sha256(definition.to_string()))
 }
 
 fn snake_case(name: &str) -> String {

@@ -1,16 +1,15 @@
 //! What an archive must prove before anything in it is unpacked.
 
 use anyhow::{Context, Result, ensure};
+use ccg_hooks::digest::sha256;
 use ccg_hooks::text;
 use minisign_verify::{PublicKey, Signature};
-use sha2::{Digest, Sha256};
 
 pub fn checksum(name: &str, bytes: &[u8], digest: Option<&str>) -> Result<()> {
     let expected = digest.and_then(|digest| digest.strip_prefix("sha256:"));
     let expected = expected.with_context(|| format!("the manifest has no SHA-256 for {name}"))?;
-    let actual: String = Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect();
     ensure!(
-        actual.eq_ignore_ascii_case(expected),
+        sha256(bytes).eq_ignore_ascii_case(expected),
         "{name} does not match its SHA-256 checksum: it is corrupt or cut short. Get it again"
     );
     Ok(())

@@ -9,9 +9,9 @@ mod upgrade;
 
 use crate::caucus::server::{Answer, Request, Server};
 use crate::support::{INSTALLER, Sandbox, assert_has, run, write};
+use ccg_hooks::digest::sha256;
 use minisign::{KeyAlgorithm, KeyPair};
 use serde_json::json;
-use sha2::{Digest, Sha256};
 use std::env::consts::{ARCH, EXE_SUFFIX};
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -117,7 +117,7 @@ impl World {
 
     fn publish(&self, folder: &str, version: &str, archive: &[u8]) {
         let (folder, name) = (self.site.join(folder), archive_name(version));
-        let sum: String = Sha256::digest(archive).iter().map(|b| format!("{b:02x}")).collect();
+        let sum = sha256(archive);
         let asset = json!({ "name": name, "url": name, "digest": format!("sha256:{sum}") });
         let manifest =
             json!({ "schema": 1, "releases": [{ "version": version, "assets": [asset] }] });
