@@ -1,4 +1,4 @@
-//! `cargo xtask VERB`: one module for each verb.
+//! `cargo xtask VERB`: building, checking, measuring and releasing.
 
 mod bench;
 mod ci;

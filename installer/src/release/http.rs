@@ -24,7 +24,7 @@ impl Http {
             is_safe(url),
             "the release address must start with https:// (http:// is for this machine only)"
         );
-        #[expect(deprecated, reason = "ring needs no C toolchain beyond a compiler")]
+        #[expect(deprecated, reason = "ring is not post-quantum, but needs only a C compiler")]
         let _ = rustls::crypto::ring::default_provider().install_default();
         let silence = env.fault("SILENCE_MS").and_then(|millis| millis.parse().ok());
         let mut client = Client::builder()

@@ -3,11 +3,12 @@
 //! This process builds and downloads, then starts itself again where there is no network but
 //! loopback. There each of the [`scenarios`] gets a [`world`] of its own.
 
-mod api;
 mod hosts;
+mod model;
 mod pipe;
 mod runner;
 mod scenarios;
+mod server;
 mod session;
 mod world;
 

@@ -1,5 +1,4 @@
 //! Runs the cases a few at a time, and reports each.
-#![expect(clippy::print_stdout, reason = "the report is this verb's output")]
 
 use super::scenarios::Case;
 use super::world::{Programs, World};

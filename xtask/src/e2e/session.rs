@@ -1,6 +1,6 @@
 //! One conversation with a real client, turn by turn.
 
-use super::api::{Asker, Call, Request, Step, step};
+use super::model::{Asker, Call, Request, Step, step};
 use super::world::World;
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;

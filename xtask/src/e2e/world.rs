@@ -1,7 +1,7 @@
 //! A throw-away home and repository, and the only way that programs are started in them.
 
-use super::api::{Call, Model};
 use super::hosts::Host;
+use super::model::{Call, Model};
 use crate::workspace;
 use anyhow::{Context, Result, ensure};
 use std::ffi::{OsStr, OsString};

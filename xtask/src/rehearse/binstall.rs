@@ -1,6 +1,7 @@
 //! The real cargo-binstall, with the stamped manifest that would be published.
 
-use super::home::{Home, succeeds};
+use super::expect::succeeds;
+use super::home::Home;
 use super::journey::expect_hook;
 use super::site::Site;
 use crate::dist::{targets, tools};

@@ -1,5 +1,6 @@
 //! A throw-away user: a home with Claude Code settings of their own, and a project with a task.
 
+use super::expect::{expect, start};
 use crate::dist::folder::sha256;
 use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
@@ -7,7 +8,7 @@ use std::collections::BTreeSet;
 use std::ffi::OsStr;
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command, Stdio};
+use std::process::Command;
 use walkdir::WalkDir;
 
 const SETTINGS: &str = "{\n\t\"model\": \"opus\"\n}";
@@ -124,16 +125,6 @@ fn contents(home: &Path) -> Result<BTreeSet<String>> {
     WalkDir::new(home).min_depth(1).into_iter().filter_entry(is_the_users).map(describe).collect()
 }
 
-/// Runs a command that must succeed and say `part`.
-pub fn succeeds(command: &mut Command, part: &str) -> Result<()> {
-    expect(start(command)?, true, part).with_context(|| format!("{command:?}"))
-}
-
-/// Runs a command that must fail and say `part`.
-pub fn fails(command: &mut Command, part: &str) -> Result<()> {
-    expect(start(command)?, false, part).with_context(|| format!("{command:?}"))
-}
-
 /// Sends a prompt to a `workflow-state` command, which must answer with the project's task.
 pub fn call_hook(command: &mut Command) -> Result<()> {
     let mut hook = start(command)?;
@@ -142,17 +133,4 @@ pub fn call_hook(command: &mut Command) -> Result<()> {
         json!({ "hook_event_name": "UserPromptSubmit", "session_id": session, "prompt": "go on" });
     hook.stdin.take().context("no stdin")?.write_all(payload.to_string().as_bytes())?;
     expect(hook, true, TASK).with_context(|| format!("{command:?}"))
-}
-
-fn start(command: &mut Command) -> Result<Child> {
-    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-    command.spawn().with_context(|| format!("cannot start {command:?}"))
-}
-
-fn expect(child: Child, success: bool, part: &str) -> Result<()> {
-    let output = child.wait_with_output()?;
-    let said = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
-    ensure!(output.status.success() == success, "it ended with {}:\n{said}", output.status);
-    ensure!(said.contains(part), "it did not say {part:?}:\n{said}");
-    Ok(())
 }

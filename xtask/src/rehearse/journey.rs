@@ -1,6 +1,7 @@
 //! What a user does, from the install script to `uninstall`.
 
-use super::home::{Home, succeeds};
+use super::expect::succeeds;
+use super::home::Home;
 use super::powershell;
 use super::site::{self, Site};
 use crate::dist::{VERSION, targets};

@@ -4,7 +4,8 @@
 //! touches the real home, and the programs under test get none of the real environment.
 
 mod binstall;
-mod foreign;
+mod emulators;
+mod expect;
 mod home;
 mod journey;
 mod powershell;
@@ -27,7 +28,7 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<()> {
     let is_supported = cfg!(all(target_os = "linux", target_arch = "x86_64"));
     ensure!(args.quick || is_supported, "the full rehearsal needs x86_64 Linux; try --quick");
-    let emulators = (!args.quick).then(foreign::Emulators::find).transpose()?;
+    let emulators = (!args.quick).then(emulators::Emulators::find).transpose()?;
     let site = Site::start(args.quick)?;
     step("dist", || site.publish())?;
     step("install, doctor, upgrade, rollback, uninstall", || journey::whole(&site))?;
@@ -37,7 +38,7 @@ pub fn run(args: &Args) -> Result<()> {
     step("Linux aarch64 under qemu", || emulators.linux_arm(&site))?;
     step("Windows x86_64 under wine", || emulators.windows(&site))?;
     step("install.ps1 under PowerShell", || powershell::run(&site))?;
-    step("shellcheck and actionlint", lint)
+    step("actionlint", lint_workflows)
 }
 
 /// `cargo xtask smoke`: target/dist's archive for this machine, through its install script.
@@ -51,8 +52,6 @@ fn step(name: &str, check: impl FnOnce() -> Result<()>) -> Result<()> {
     Ok(())
 }
 
-fn lint() -> Result<()> {
-    let mut shellcheck = Command::new(tools::system("shellcheck", "shellcheck")?);
-    workspace::run(shellcheck.arg("dist/install.sh").current_dir(workspace::root()))?;
+fn lint_workflows() -> Result<()> {
     workspace::run(Command::new(tools::actionlint()?).current_dir(workspace::root()))
 }

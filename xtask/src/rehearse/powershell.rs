@@ -1,6 +1,7 @@
 //! install.ps1 as far as Linux allows: everything but starting a Windows program.
 
-use super::home::{Home, fails, succeeds};
+use super::expect::{fails, succeeds};
+use super::home::Home;
 use super::site::Site;
 use crate::dist::{folder, targets, tools};
 use anyhow::{Result, ensure};

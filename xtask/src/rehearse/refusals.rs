@@ -1,6 +1,7 @@
 //! Each way in which a release can be bad. None may change a byte of the installation.
 
-use super::home::{Home, fails, succeeds};
+use super::expect::{fails, succeeds};
+use super::home::Home;
 use super::journey::{expect_working, install_script};
 use super::site::{self, Site};
 use crate::dist::folder::Folder;

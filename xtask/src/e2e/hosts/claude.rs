@@ -1,8 +1,9 @@
 //! Claude Code over its stream-json pipes, and the Messages API.
 
 use super::Host;
-use crate::e2e::api::{Answer, Asker, Call, Http};
+use crate::e2e::model::{Asker, Call};
 use crate::e2e::pipe::Pipe;
+use crate::e2e::server::{Answer, Http};
 use crate::e2e::session::{Client, Screen};
 use crate::e2e::world::World;
 use anyhow::{Result, ensure};

@@ -1,8 +1,9 @@
 //! Codex CLI through its app server, which its own screens use too, and the Responses API.
 
 use super::Host;
-use crate::e2e::api::{Answer, Asker, Call, Http};
+use crate::e2e::model::{Asker, Call};
 use crate::e2e::pipe::Pipe;
+use crate::e2e::server::{Answer, Http};
 use crate::e2e::session::{Client, Screen};
 use crate::e2e::world::World;
 use anyhow::{Context, Result, ensure};

@@ -1,7 +1,8 @@
 //! Gemini CLI, as one headless run for each turn, and the generateContent API.
 
 use super::Host;
-use crate::e2e::api::{Answer, Asker, Call, Http};
+use crate::e2e::model::{Asker, Call};
+use crate::e2e::server::{Answer, Http};
 use crate::e2e::session::{Client, Screen};
 use crate::e2e::world::World;
 use anyhow::{Result, ensure};

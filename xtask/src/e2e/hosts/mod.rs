@@ -6,7 +6,8 @@ mod gemini;
 
 pub use {claude::CLAUDE, codex::CODEX, gemini::GEMINI};
 
-use super::api::{Answer, Asker, Call, Http};
+use super::model::{Asker, Call};
+use super::server::{Answer, Http};
 use super::session::Client;
 use super::world::World;
 use crate::workspace;

@@ -1,6 +1,6 @@
 //! The team channel.
 
-use crate::e2e::api::{Answer, Server};
+use crate::e2e::server::{Answer, Server};
 use crate::e2e::session::Session;
 use crate::e2e::world::World;
 use anyhow::Result;

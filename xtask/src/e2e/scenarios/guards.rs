@@ -1,6 +1,6 @@
 //! The shipped guards, and the user's own rules.
 
-use crate::e2e::api::{Call, step};
+use crate::e2e::model::{Call, step};
 use crate::e2e::session::Session;
 use crate::e2e::world::World;
 use anyhow::{Result, ensure};

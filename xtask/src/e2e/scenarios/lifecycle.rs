@@ -1,8 +1,8 @@
 //! What installing and uninstalling do to a host.
 
 use super::{SESSION, STATE, write_task};
-use crate::e2e::api::{Call, Request};
 use crate::e2e::hosts::codex;
+use crate::e2e::model::{Call, Request};
 use crate::e2e::session::Session;
 use crate::e2e::world::World;
 use anyhow::{Result, ensure};
@@ -38,6 +38,7 @@ pub fn scopes_merge(world: &World) -> Result<()> {
     sent.has_times(STATE, 1)?;
     sent.has_times(SESSION, 1)?;
     let report = doctor(world)?;
+    ensure!(report.contains("workflow-state"), "doctor did not get to the hooks:\n{report}");
     ensure!(!report.contains("twice"), "doctor sees a repeat:\n{report}");
     Ok(())
 }

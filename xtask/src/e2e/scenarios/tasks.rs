@@ -1,7 +1,7 @@
 //! Starting a task, keeping to the right one, and stopping at its gate.
 
 use super::{GATE, SESSION, STATE, write_task};
-use crate::e2e::api::Call;
+use crate::e2e::model::Call;
 use crate::e2e::session::{Session, Turn};
 use crate::e2e::world::World;
 use anyhow::{Result, ensure};

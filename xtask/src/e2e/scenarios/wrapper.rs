@@ -1,7 +1,7 @@
 //! Context for the external models that `codeagent-wrapper` starts.
 
 use super::{SPEC_TEXT, write_task};
-use crate::e2e::api::Call;
+use crate::e2e::model::Call;
 use crate::e2e::session::Session;
 use crate::e2e::world::World;
 use anyhow::{Context, Result, ensure};
@@ -107,7 +107,13 @@ pub fn permissions(world: &World) -> Result<()> {
     world.install(&[])?;
     let with = fates(world, &wrappers)?;
     ensure!(with == without, "with the hook the rules gave {with:?}, not {without:?}");
-    Ok(())
+    // The fates would also agree if nothing were ever rewritten.
+    let allowed_heredoc = &wrappers[RULES.len() + 1];
+    Session::open(world)?.act(allowed_heredoc.call())?;
+    expect_context_file(
+        world,
+        &allowed_heredoc.take_stdin().context("the allowed call did not run")?,
+    )
 }
 
 fn fates(world: &World, wrappers: &[Wrapper]) -> Result<Vec<Fate>> {

@@ -1,6 +1,7 @@
 //! The builds that this machine can run only by emulation.
 
-use super::home::{Home, call_hook, succeeds};
+use super::expect::succeeds;
+use super::home::{Home, call_hook};
 use super::site::Site;
 use crate::dist::{targets, tools};
 use crate::workspace;
