@@ -39,23 +39,22 @@ pub fn if_exists<T>(result: io::Result<T>) -> io::Result<Option<T>> {
 
 /// Where an absolute path really leads; `None` if nowhere.
 pub fn follow_links(path: &Path) -> io::Result<Option<PathBuf>> {
-    // Most paths have no link in them, which Linux tells in one call rather than one for each folder.
     #[cfg(target_os = "linux")]
-    {
-        use rustix::fs::{CWD, Mode, OFlags, ResolveFlags, openat2};
-        match openat2(
-            CWD,
-            path,
-            OFlags::PATH | OFlags::CLOEXEC,
-            Mode::empty(),
-            ResolveFlags::NO_SYMLINKS,
-        ) {
-            Ok(_) => return Ok(Some(normalize(path))),
-            Err(rustix::io::Errno::NOENT) => return Ok(None),
-            Err(_) => {}
-        }
+    if let Some(found) = open_unless_linked(path, rustix::fs::OFlags::PATH) {
+        return Ok(found.map(|_| normalize(path)));
     }
     if_exists(path.canonicalize())
+}
+
+/// Most paths have no link in them, which Linux tells in one call rather than one for each folder.
+/// `None` if this one may have; otherwise the file, if there is one.
+#[cfg(target_os = "linux")]
+pub fn open_unless_linked(path: &Path, how: rustix::fs::OFlags) -> Option<Option<File>> {
+    use rustix::fs::{CWD, Mode, OFlags, ResolveFlags, openat2};
+    match openat2(CWD, path, how | OFlags::CLOEXEC, Mode::empty(), ResolveFlags::NO_SYMLINKS) {
+        Ok(file) => Some(Some(file.into())),
+        Err(error) => (error == rustix::io::Errno::NOENT).then_some(None),
+    }
 }
 
 /// Opens for reading without waiting for a FIFO's writer.

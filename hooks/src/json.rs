@@ -1,5 +1,6 @@
 //! JSON as JavaScript programs write it.
 
+use crate::bytes;
 use serde::de::DeserializeOwned;
 
 /// Parses `text`, reading half of a surrogate pair as U+FFFD. JavaScript writes one whenever it
@@ -14,7 +15,7 @@ pub fn mend_surrogates(text: &str) -> String {
         |at: usize| u16::from_str_radix(text.get(at..at + 6)?.strip_prefix("\\u")?, 16).ok();
     let mut mended = String::with_capacity(text.len());
     let mut next = 0;
-    for at in memchr::memchr_iter(b'\\', text.as_bytes()) {
+    for at in bytes::positions(b'\\', text.as_bytes()) {
         if at < next {
             continue;
         }

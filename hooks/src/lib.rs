@@ -5,6 +5,7 @@
 
 pub mod budget;
 pub mod builtin;
+mod bytes;
 pub mod call;
 pub mod catalog;
 pub mod config;

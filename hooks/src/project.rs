@@ -85,6 +85,13 @@ impl Project {
 
     /// The first `limit` bytes of a regular file inside the project. Errors give only the cause.
     pub fn read_start(&self, path: &Path, limit: usize) -> Result<Option<Excerpt>> {
+        #[cfg(target_os = "linux")]
+        if let path = self.root.join(path)
+            && files::normalize(&path).starts_with(&self.root)
+            && let Some(found) = files::open_unless_linked(&path, rustix::fs::OFlags::NONBLOCK)
+        {
+            return found.map(|file| Excerpt::of(file, limit)).transpose();
+        }
         let Some(real) = self.resolve(path)? else { return Ok(None) };
         // Markdown goes to the model, and a repository can link `plan.md` to the user's `.env`.
         let is_disguised = files::is_markdown(path) && !files::is_markdown(&real);

@@ -1,5 +1,6 @@
 //! Reads the payload without relying on the host to close the pipe.
 
+use crate::bytes;
 use anyhow::{Result, bail, ensure};
 use std::sync::LazyLock;
 use std::time::{Duration, Instant};
@@ -45,7 +46,7 @@ impl Frame {
     fn end(&mut self, bytes: &[u8]) -> Option<usize> {
         while let Some(&byte) = bytes.get(self.next) {
             if self.in_string {
-                let Some(offset) = memchr::memchr(b'"', &bytes[self.next..]) else { break };
+                let Some(offset) = bytes::find(b'"', &bytes[self.next..]) else { break };
                 let quote = self.next + offset;
                 let backslashes = bytes[..quote].iter().rev().take_while(|&&b| b == b'\\').count();
                 self.in_string = backslashes % 2 == 1;

@@ -1,5 +1,6 @@
 //! Turning other people's bytes into text that is safe inside our tags.
 
+use crate::bytes;
 use std::borrow::Cow;
 
 /// UTF-8, or what a byte-order mark says.
@@ -14,7 +15,7 @@ const TAGS: [&str; 3] = ["ccg-", "system-reminder", "hook_context"];
 pub fn inert(text: &str) -> Cow<'_, str> {
     let mut safe = String::new();
     let mut copied = 0;
-    for at in memchr::memchr_iter(b'<', text.as_bytes()) {
+    for at in bytes::positions(b'<', text.as_bytes()) {
         let name = text[at + 1..].trim_start_matches(|c: char| c == '/' || c.is_whitespace());
         let begins =
             |tag: &&str| name.get(..tag.len()).is_some_and(|n| n.eq_ignore_ascii_case(tag));
@@ -41,7 +42,7 @@ pub fn one_line(text: &str, most: usize) -> String {
 pub fn position(text: &str, offset: usize) -> (usize, usize) {
     let before = &text[..text.floor_char_boundary(offset)];
     let line = before.rsplit('\n').next().unwrap_or_default();
-    (memchr::memchr_iter(b'\n', before.as_bytes()).count() + 1, line.chars().count() + 1)
+    (bytes::positions(b'\n', before.as_bytes()).count() + 1, line.chars().count() + 1)
 }
 
 #[cfg(test)]

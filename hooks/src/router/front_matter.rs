@@ -4,7 +4,7 @@
 //! would cost more than the whole hook, and would refuse terms such as `@Transactional`. Quotes,
 //! brackets and dashes stay in the terms, where matching passes over them.
 
-use memchr::{memchr, memchr3};
+use crate::bytes;
 use std::borrow::Cow;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -66,7 +66,7 @@ impl<'a> Document<'a> {
 }
 
 fn split_line(text: &str) -> (&str, &str) {
-    memchr(b'\n', text.as_bytes()).map_or((text, ""), |end| (&text[..end], &text[end + 1..]))
+    bytes::find(b'\n', text.as_bytes()).map_or((text, ""), |end| (&text[..end], &text[end + 1..]))
 }
 
 fn split_key(text: &str) -> Option<(&str, &str)> {
@@ -91,7 +91,7 @@ fn list_after(key: &str, line: &str, current: Option<List>) -> Option<Option<Lis
 fn tidy(run: &str) -> Cow<'_, str> {
     let run = super::passage::composed(run);
     // Those commas begin with bytes that no Han character has.
-    if memchr3(b'#', 0xEF, 0xE3, run.as_bytes()).is_none() {
+    if bytes::find_any([b'#', 0xEF, 0xE3], run.as_bytes()).is_none() {
         return run;
     }
     let code = |line: &str| {

@@ -1,5 +1,6 @@
 //! Tells apart what the user asked, what they pasted, and what the host added.
 
+use crate::bytes;
 use memchr::memmem;
 use std::borrow::Cow;
 
@@ -78,7 +79,7 @@ fn without_host_text(prompt: &str) -> Cow<'_, str> {
     let (mut kept, mut copied) = (String::new(), 0);
     // Each kind is searched to the end in vain at most once.
     let mut is_unclosed = [false; HOST_TAGS.len()];
-    for at in memchr::memchr_iter(b'<', prompt.as_bytes()) {
+    for at in bytes::positions(b'<', prompt.as_bytes()) {
         let rest = &prompt[at + 1..];
         let kind = HOST_TAGS.iter().position(|tag| rest.starts_with(tag));
         let Some(kind) = kind.filter(|_| at >= copied) else { continue };

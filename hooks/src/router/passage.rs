@@ -1,6 +1,7 @@
 //! Text in one spelling, indexed by how its words begin.
 
 use super::chinese;
+use crate::bytes;
 use std::borrow::Cow;
 use unicode_normalization::UnicodeNormalization;
 
@@ -139,7 +140,7 @@ fn bucket(key: u32) -> usize {
 /// `text` with each accent joined to its letter, as macOS does not always store it.
 pub fn composed(text: &str) -> Cow<'_, str> {
     // The first bytes of the combining accents, and of Hangul's parts.
-    match memchr::memchr3(0xCC, 0xCD, 0xE1, text.as_bytes()) {
+    match bytes::find_any([0xCC, 0xCD, 0xE1], text.as_bytes()) {
         Some(_) => Cow::Owned(text.nfc().collect()),
         None => Cow::Borrowed(text),
     }

@@ -2,6 +2,7 @@
 
 use super::passage::Passage;
 use super::phrase::{self, Span};
+use crate::bytes;
 
 /// How many characters apart two words may be and still belong together.
 const NEAR: usize = 240;
@@ -107,7 +108,7 @@ pub fn is_everyday_word(term: &str) -> bool {
 fn parts(term: &str) -> impl Iterator<Item = &str> {
     let (bytes, mut start) = (term.as_bytes(), 0);
     let is_joint = move |&at: &usize| at > 0 && bytes[at - 1..].starts_with(b" + ");
-    let ends = memchr::memchr_iter(b'+', bytes).filter(is_joint).chain([term.len()]);
+    let ends = bytes::positions(b'+', bytes).filter(is_joint).chain([term.len()]);
     ends.map(move |end| &term[std::mem::replace(&mut start, end + 1)..end])
 }
 

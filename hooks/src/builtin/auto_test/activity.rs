@@ -13,6 +13,8 @@ use std::time::SystemTime;
 const SUBJECT: &str = "auto-test";
 /// Past this many, the marks are folded into one that stands for any change.
 const MAX_MARKS: usize = 100;
+/// Emptying a file is slow, so this many marks may stay after they are settled.
+const MAX_SETTLED_MARKS: usize = 10;
 
 /// Programs that write nothing unless their output is redirected.
 const READERS: [&str; 24] = [
@@ -45,7 +47,7 @@ pub struct Activity {
 impl Activity {
     /// All since the last run; `None` if nothing that can write was done since the last stop.
     pub fn of_turn(call: &Call) -> Result<Option<Self>> {
-        let marks: Vec<_> = marks(&call.ledger(SUBJECT)?).collect();
+        let marks = marks(&call.ledger(SUBJECT)?);
         let latest_work = marks.iter().rfind(|mark| !matches!(mark, Mark::Prompt));
         let has_new_work = matches!(latest_work, Some(Mark::Edit(..) | Mark::Command(_)));
         // With no prompt and no tool on record, the hook was not listening: anything may have changed.
@@ -74,7 +76,7 @@ impl Activity {
 
 pub fn note_prompt(call: &Call) -> Result<()> {
     let mut ledger = call.ledger(SUBJECT)?;
-    if matches!(marks(&ledger).next_back(), Some(Mark::Prompt)) {
+    if matches!(marks(&ledger).last(), Some(Mark::Prompt)) {
         return Ok(());
     }
     add(&mut ledger, &Mark::Prompt)
@@ -101,7 +103,8 @@ pub fn note_tool(call: &Call) -> Result<Noted> {
         return Ok(Noted::Other);
     }
     let mut ledger = call.ledger(SUBJECT)?;
-    let is_first = is_command && !marks(&ledger).any(|mark| matches!(mark, Mark::Command(_)));
+    let is_first =
+        is_command && !marks(&ledger).iter().any(|mark| matches!(mark, Mark::Command(_)));
     if ledger.entries().len() >= MAX_MARKS {
         let Activity { edits, first_command } = Activity::of(marks(&ledger));
         let first = edits.iter().map(|(time, _)| *time).chain(first_command).min();
@@ -121,12 +124,23 @@ pub fn untested(call: &Call) -> Result<Activity> {
 
 pub fn settle(call: &Call) -> Result<()> {
     let mut ledger = call.ledger(SUBJECT)?;
-    ledger.clear()?;
+    if ledger.entries().len() > MAX_SETTLED_MARKS {
+        ledger.clear()?;
+    }
     add(&mut ledger, &Mark::Settled(SystemTime::now()))
 }
 
-fn marks(ledger: &Ledger) -> impl DoubleEndedIterator<Item = Mark> {
-    ledger.entries().iter().filter_map(|entry| serde_json::from_str(entry).ok())
+/// From the last time that all was settled.
+fn marks(ledger: &Ledger) -> Vec<Mark> {
+    let mut marks = Vec::new();
+    for mark in ledger.entries().iter().rev().filter_map(|entry| serde_json::from_str(entry).ok()) {
+        marks.push(mark);
+        if matches!(marks.last(), Some(Mark::Settled(_))) {
+            break;
+        }
+    }
+    marks.reverse();
+    marks
 }
 
 fn add(ledger: &mut Ledger, mark: &Mark) -> Result<()> {
