@@ -71,5 +71,6 @@ fn path(places: &Places) -> PathBuf {
 }
 
 fn key(project: &Project) -> String {
-    project.root.canonicalize().as_ref().unwrap_or(&project.root).display().to_string()
+    let real = files::follow_links(&project.root).ok().flatten();
+    real.as_ref().unwrap_or(&project.root).display().to_string()
 }

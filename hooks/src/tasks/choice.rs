@@ -1,6 +1,7 @@
 //! Picks the active task: the session's own, else this branch's, else the one changed last.
 
 use super::outline::Outline;
+use super::standing::Standing;
 use super::{Store, Task, Unreadable, binding};
 use crate::call::Call;
 
@@ -42,8 +43,9 @@ impl Choice {
         let (mut open, unreadable) = Outline::of_all(store, call);
         let mut choice = Self { unreadable, ..Self::default() };
         let branch = (open.len() > 1).then(|| store.project.branch()).flatten();
+        let is_here = branch.as_deref().map(Standing::is_on);
         let rank = |Outline { standing, .. }: &Outline| {
-            (Some(&standing.branch) != branch.as_ref(), standing.stage)
+            (!is_here.as_ref().is_some_and(|is_here| is_here(standing)), standing.stage())
         };
         let is_archived = store.is_archived();
         while choice.task.is_none()
@@ -51,9 +53,10 @@ impl Choice {
         {
             let tied: Vec<_> = open.extract_if(.., |task| rank(task) == best).collect();
             let newest_first = store.newest_first(&tied, Outline::age);
-            let mut live = newest_first.into_iter().filter(|task| !is_archived(task.age()));
-            choice.task = live.find_map(|task| store.read(&task.id)?.ok());
-            choice.rivals = live.take(MAX_RIVALS + 1).map(|task| task.id.clone()).collect();
+            let read = newest_first.into_iter().filter_map(|task| store.read(&task.id)?.ok());
+            let mut live = read.filter(|task| !is_archived(task));
+            choice.task = live.next();
+            choice.rivals = live.take(MAX_RIVALS + 1).map(|task| task.id).collect();
         }
         choice
     }

@@ -8,6 +8,7 @@ mod outline;
 pub mod plan;
 pub mod record;
 pub mod rows;
+mod standing;
 mod store;
 pub mod summary;
 

@@ -29,7 +29,7 @@ pub struct Task {
 /// What puts tasks in order of time.
 pub struct Age<'a> {
     pub(super) id: &'a str,
-    pub(super) created_at: &'a str,
+    pub(super) created: &'a [u8],
     /// When the record was written, if that is known already.
     pub(super) written: Option<Duration>,
 }
@@ -58,7 +58,7 @@ impl Task {
     }
 
     pub fn age(&self) -> Age<'_> {
-        Age { id: &self.id, created_at: &self.record.created_at, written: None }
+        Age { id: &self.id, created: self.record.created_at.as_bytes(), written: None }
     }
 }
 
@@ -127,21 +127,21 @@ impl<'a> Store<'a> {
             let age = age(task);
             let changed = folder.as_ref().and_then(|folder| age.changed(folder));
             // A checkout gives many files one time.
-            Reverse((changed, age.created_at, age.id))
+            Reverse((changed, age.created, age.id))
         });
         sorted
     }
 
     /// Tells a task that the archive holds too: a merge can bring back a folder that was moved.
-    pub fn is_archived(&self) -> impl Fn(Age) -> bool {
+    pub fn is_archived(&self) -> impl Fn(&Task) -> bool {
         let archive = self.folder.join(ARCHIVE);
         let months = self.entries(&archive).unwrap_or_default();
-        move |Age { id, created_at, .. }| {
+        move |Task { id, record }| {
             let is_copy = |(month, _): &(String, bool)| {
                 let copy = self.record_at(&archive.join(month).join(id).join(RECORD));
-                matches!(copy, Ok(Some(copy)) if copy.created_at == created_at)
+                matches!(copy, Ok(Some(copy)) if copy.created_at == record.created_at)
             };
-            !created_at.is_empty() && months.iter().any(is_copy)
+            !record.created_at.is_empty() && months.iter().any(is_copy)
         }
     }
 

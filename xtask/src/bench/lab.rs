@@ -15,6 +15,30 @@ pub const INSTALL: [&str; 4] = ["install", "--yes", "--hooks", "all"];
 const RELEASE_FLAGS: [&str; 5] =
     ["-Copt-level=3", "-Ccodegen-units=1", "-Clto", "-Cpanic=abort", "-Cstrip=symbols"];
 
+/// How a program came to be in memory. Linux keeps a file just written in large pages, and one that
+/// it has read for running in small ones, which take longer to map.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Cache {
+    AsInstalled,
+    FromDisk,
+}
+
+impl Cache {
+    /// The system may have dropped `program` while the other cases were being prepared.
+    pub fn impose(self, program: &Path) -> Result<()> {
+        let copy = program.with_extension("new");
+        fs_err::copy(program, &copy)?;
+        fs_err::rename(copy, program)?;
+        let file = std::fs::File::open(program)?;
+        file.sync_all()?;
+        #[cfg(target_os = "linux")]
+        if self == Self::FromDisk {
+            rustix::fs::fadvise(&file, 0, None, rustix::fs::Advice::DontNeed)?;
+        }
+        Ok(())
+    }
+}
+
 pub struct Lab {
     _folder: tempfile::TempDir,
     root: PathBuf,
@@ -23,8 +47,8 @@ pub struct Lab {
 }
 
 impl Lab {
-    pub fn build() -> Result<Self> {
-        let installer = workspace::executable(&workspace::build_release()?, "ccg-install");
+    pub fn build(programs: &Path) -> Result<Self> {
+        let installer = workspace::executable(&fs_err::canonicalize(programs)?, "ccg-install");
         let folder = tempfile::Builder::new().prefix("ccg-bench-").tempdir()?;
         let root = folder.path().canonicalize()?;
         let lab = Self { _folder: folder, root, installer, homes: Cell::new(0) };

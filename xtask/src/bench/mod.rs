@@ -1,4 +1,4 @@
-//! `cargo xtask bench [--only TEXT]`: times whole processes of the release build against baselines.
+//! `cargo xtask bench`: times whole processes of the release build against baselines.
 
 mod backbone;
 mod cases;
@@ -8,11 +8,13 @@ mod job;
 mod lab;
 mod report;
 
+use crate::workspace;
 use anyhow::{Result, ensure};
 use cases::Case;
 use job::Job;
 use lab::Lab;
 use report::Figures;
+use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Duration;
 
@@ -27,16 +29,20 @@ pub struct Args {
     /// Runs of each quick case; slower ones join only some rounds
     #[arg(long, default_value_t = 300, value_parser = clap::value_parser!(u16).range(1..))]
     rounds: u16,
+    /// Time the two programs in this folder, such as an unpacked release, and build none
+    #[arg(long, value_name = "DIR")]
+    programs: Option<PathBuf>,
 }
 
 pub fn run(args: &Args) -> Result<ExitCode> {
     ensure!(cfg!(unix), "the benchmark runs hooks through `sh -c`, so it needs Linux or macOS");
     let cases = cases::matching(args.only.as_deref().unwrap_or_default())?;
-    let lab = Lab::build()?;
+    let lab = Lab::build(&args.programs.clone().map_or_else(workspace::build_release, Ok)?)?;
 
     eprintln!("Preparing {} cases", cases.len());
-    let mut trials: Vec<_> = cases.iter().map(|case| Trial::of(case, &lab)).collect();
+    let jobs: Vec<_> = cases.iter().map(|case| (case.job)(&lab)).collect();
     lab.settle()?;
+    let mut trials: Vec<_> = cases.iter().zip(jobs).map(Trial::of).collect();
 
     eprintln!("Timing {} rounds", args.rounds);
     let mut order: Vec<_> = (0..trials.len()).collect();
@@ -60,10 +66,12 @@ struct Trial {
 }
 
 impl Trial {
-    fn of(case: &Case, lab: &Lab) -> Self {
-        let warm =
-            |mut job: Job| (0..WARM_UPS).try_for_each(|_| job.time().map(drop)).map(|()| job);
-        Self { job: (case.job)(lab).and_then(warm), times: Vec::new() }
+    fn of((case, job): (&Case, Result<Job>)) -> Self {
+        let warm = |mut job: Job| {
+            job.own_program().map_or(Ok(()), |program| case.cache.impose(program))?;
+            (0..WARM_UPS).try_for_each(|_| job.time().map(drop)).map(|()| job)
+        };
+        Self { job: job.and_then(warm), times: Vec::new() }
     }
 
     fn take_turn(&mut self) {

@@ -2,7 +2,7 @@
 //! commands change nothing.
 
 use super::activity::Activity;
-use super::watcher;
+use super::watcher::Inquiry;
 use crate::call::Call;
 use crate::status::Status;
 use crate::tree::Search;
@@ -13,8 +13,9 @@ use std::ops::ControlFlow;
 use std::path::Path;
 use std::time::SystemTime;
 
-pub fn any(call: &Call, activity: &Activity) -> bool {
-    any_edit(activity) || activity.first_command.is_some_and(|since| any_in_project(call, since))
+pub fn any(call: &Call, activity: &Activity, inquiry: Option<Inquiry>) -> bool {
+    any_edit(activity)
+        || activity.first_command.is_some_and(|since| any_in_project(call, since, inquiry))
 }
 
 /// A file that is gone shows in the time of the folder that held it.
@@ -26,9 +27,9 @@ pub fn any_edit(activity: &Activity) -> bool {
 }
 
 /// Folders count too: that is how a removal or a rename shows.
-fn any_in_project(call: &Call, since: SystemTime) -> bool {
+fn any_in_project(call: &Call, since: SystemTime, inquiry: Option<Inquiry>) -> bool {
     let root = &call.project().root;
-    let suspects = watcher::suspects(call, since);
+    let suspects = inquiry.and_then(Inquiry::suspects);
     let ways: Option<HashSet<_>> =
         suspects.as_ref().map(|folders| folders.iter().flat_map(|it| it.ancestors()).collect());
     let search = Search {

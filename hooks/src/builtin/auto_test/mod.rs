@@ -38,8 +38,9 @@ pub fn run(call: &Call) -> Result<Outcome> {
 
 fn at_stop(call: &Call) -> Result<Outcome> {
     let Some(activity) = Activity::of_turn(call)? else { return Ok(Outcome::silent()) };
+    let inquiry = activity.first_command.and_then(|since| watcher::Inquiry::begin(call, since));
     let Some(suite) = trusted_suite(call) else { return Ok(Outcome::silent()) };
-    let has_changes = changes::any(call, &activity);
+    let has_changes = changes::any(call, &activity, inquiry);
     let outcome = if has_changes { test(call, &suite) } else { Ok(Outcome::silent()) };
     // Only now, so that what the suite wrote is no change.
     activity::settle(call)?;

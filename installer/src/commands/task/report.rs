@@ -16,7 +16,7 @@ pub fn list(tasks: &Tasks, as_json: bool) -> Result<()> {
     let is_active = |task: &Task| Some(&task.id) == active.as_ref();
     let is_archived = store.is_archived();
     let (mut all, unreadable) = store.scan();
-    all.retain(|task| is_active(task) || !is_archived(task.age()));
+    all.retain(|task| is_active(task) || !is_archived(task));
     let mut all = store.newest_first(&all, Task::age);
     all.sort_by_key(|task| (!is_active(task), task.record.stage()));
     if as_json {

@@ -7,7 +7,7 @@ use std::os::unix::fs::FileTypeExt;
 /// Only the size of git's index makes a project count as large.
 fn large() -> Session {
     let session = Session::new();
-    write(session.0.project.join(".git/index"), [0; 300_000]);
+    write(session.0.project.join(".git/index"), [0; 30_000]);
     session.run("mkdir -p src/deep/er; touch src/deep/er/b.rs src/linked.rs; ln src/linked.rs ..");
     session
 }
@@ -46,7 +46,7 @@ fn a_change_just_before_the_stop_counts() {
         begin(&session);
         session.run(command);
         assert_eq!(session.stop().decision(), "block", "{command}");
-        assert_eq!(watchers(&session), 0);
+        await_watchers(&session, 0);
     }
     assert_eq!(session.0.log(), "");
 }
@@ -81,6 +81,7 @@ fn activity_that_changes_no_source_runs_nothing() {
         begin(&session);
         session.run(command);
         assert!(session.stop().is_silent(), "{command}");
+        await_watchers(&session, 0);
     }
 }
 

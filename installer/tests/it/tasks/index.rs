@@ -37,7 +37,7 @@ fn every_kind_of_change_shows_at_the_next_prompt() {
             "Task: old (building)\n</",
         ),
         (&|_| std::fs::remove_dir_all(path("old")).unwrap(), "Task: one (building)\n</"),
-        (&|index| write(index, "[[1,"), "Task: one (building)\n</"),
+        (&|index| write(index, &std::fs::read(index).unwrap()[7..]), "Task: one (building)\n</"),
         (&|_| write(path("t3/task.json"), "{"), "Unreadable: .ccg/tasks/t3/task.json"),
         (&link_out, "t2/task.json: it is outside the project"),
     ];
@@ -56,9 +56,9 @@ fn a_few_changes_write_no_index() {
     let sandbox = crowded();
     std::thread::sleep(Duration::from_millis(30));
     let index = indexed(&sandbox);
-    let before = read(&index);
+    let before = std::fs::read(&index).unwrap();
     add_task(&sandbox, "new", 0, json!({}));
     std::thread::sleep(Duration::from_millis(30));
     assert_has(&breadcrumb(&sandbox), "Task: new");
-    assert_eq!(read(&index), before);
+    assert!(std::fs::read(&index).unwrap() == before);
 }

@@ -18,12 +18,16 @@ const NO_TASKS: Shape = Shape { tasks: 0, ..USUAL };
 const SMALL_MEMORY: Memory = Memory::Megabytes(5.0);
 
 pub fn cases() -> Vec<Case> {
-    let floor = Case::new(FLOOR, |lab| {
-        let (floor, project) = (lab.program("floor"), lab.project(USUAL)?);
-        Ok(Job::of(&floor, &[], &lab.empty_home()?, &project)?
-            .fed(prompt(OFF_TOPIC).sent_in(&project)))
-    });
-    [floor].into_iter().chain(at_work()).chain(idle()).chain(large()).collect()
+    let floor = || {
+        Case::new(FLOOR, |lab| {
+            let (home, project) = (lab.empty_home()?, lab.project(USUAL)?);
+            fs_err::copy(lab.program("floor"), home.join("floor"))?;
+            let job = Job::of(&home.join("floor"), &[], &home, &project)?;
+            Ok(job.fed(prompt(OFF_TOPIC).sent_in(&project)))
+        })
+    };
+    let usual = || [floor()].into_iter().chain(at_work());
+    usual().chain(idle()).chain(large()).chain(usual().map(Case::after_restart)).collect()
 }
 
 fn at_work() -> Vec<Case> {
@@ -67,10 +71,16 @@ fn at_work() -> Vec<Case> {
             lab.hook("auto-test", USUAL, &write("PreToolUse", &fixtures::source(USUAL_BYTES)))
         }),
         case("auto-test after an edit", 1.5, |lab| auto_test::after_edit(lab, USUAL)),
+        case("auto-test before a command", 1.5, |lab| auto_test::before_command(lab, USUAL))
+            .every(3),
         case("auto-test after a command", 1.5, |lab| {
-            auto_test::after_command(lab, USUAL, Watcher::None)
+            auto_test::after_command(lab, USUAL, Watcher::Ready)
         })
-        .every(5),
+        .every(3),
+        case("auto-test after a command: 80 files", 1.5, |lab| {
+            auto_test::after_command(lab, Shape { files: 80, ..USUAL }, Watcher::None)
+        })
+        .every(3),
         case("hard-stop", 1.5, |lab| hard_stop(lab, USUAL)),
         case("rules: one matches", 1.5, |lab| {
             let matcher = json!({ "tool": "Edit|Write", "paths": ["src/**/*.rs"] });

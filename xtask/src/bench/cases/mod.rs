@@ -6,7 +6,7 @@ mod hooks;
 
 use super::fixtures::Shape;
 use super::job::Job;
-use super::lab::Lab;
+use super::lab::{Cache, Lab};
 use anyhow::{Result, ensure};
 
 const FLOOR: &str = "floor";
@@ -21,6 +21,7 @@ pub struct Case {
     pub target: Option<Target>,
     /// It runs in one round of so many.
     pub every: usize,
+    pub cache: Cache,
     pub job: Box<SetUp>,
 }
 
@@ -40,16 +41,32 @@ pub enum Memory {
 
 impl Case {
     fn new(name: impl Into<String>, job: impl Fn(&Lab) -> Result<Job> + 'static) -> Self {
-        Self { name: name.into(), target: None, every: 1, job: Box::new(job) }
+        Self {
+            name: name.into(),
+            target: None,
+            every: 1,
+            cache: Cache::AsInstalled,
+            job: Box::new(job),
+        }
     }
 
     fn within(self, factor: f64, baseline: &str, memory: Memory) -> Self {
         Self { target: Some(Target { baseline: baseline.to_owned(), factor, memory }), ..self }
     }
 
-    /// Shown beside `baseline`, with no target: what a quicker case costs without its help.
+    /// Shown beside `baseline`, with no target: what another case costs in worse conditions.
     fn beside(self, baseline: &str) -> Self {
         self.within(f64::INFINITY, baseline, Memory::Any)
+    }
+
+    fn after_restart(self) -> Self {
+        let rename = |name: &str| format!("{name}, after a restart");
+        let baseline = self.target.as_ref().map(|target| rename(&target.baseline));
+        let case = Self { name: rename(&self.name), cache: Cache::FromDisk, ..self };
+        match baseline {
+            Some(baseline) => case.beside(&baseline),
+            None => case,
+        }
     }
 
     fn every(self, every: usize) -> Self {

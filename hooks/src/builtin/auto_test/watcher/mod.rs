@@ -1,6 +1,6 @@
-//! In a large project, a worker walks the tree while the agent works, and watches each folder.
-//! At the stop it names the folders worth a look. It decides nothing: file times do, and with no
-//! answer from it the whole tree is walked.
+//! In all but a small project, a worker walks the tree while the agent works, and watches each
+//! folder. At the stop it names those worth a look. It decides nothing: file times do, and with
+//! no answer from it the whole tree is walked.
 
 mod watches;
 
@@ -18,8 +18,8 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant, SystemTime};
 use watches::Watches;
 
-/// About 2,000 tracked files, which take longer to walk than a worker takes to start.
-const LARGE_GIT_INDEX_BYTES: u64 = 200_000;
+/// About 100 tracked files, whose walk still fits in the time of a hook call.
+const SMALL_GIT_INDEX_BYTES: u64 = 10_000;
 /// The system limits a user's watches, and their editor needs some: we take a third at most.
 const MAX_WATCHERS: usize = 2;
 const WATCH_SHARES: usize = 3 * MAX_WATCHERS;
@@ -32,19 +32,27 @@ const CHECK_EVERY: Timespec = Timespec { tv_sec: 1, tv_nsec: 0 };
 /// For the first command since the tests last ran.
 pub fn start(call: &Call) -> Result<()> {
     let index = call.project().git_dir().and_then(|git| git.join("index").metadata().ok());
-    if index.is_some_and(|index| index.len() >= LARGE_GIT_INDEX_BYTES) {
+    if index.is_some_and(|index| index.len() > SMALL_GIT_INDEX_BYTES) {
         worker::start(call).context("cannot start the watcher")?;
     }
     Ok(())
 }
 
-/// Every folder that can hold a change made `since`, if a watcher knows.
-pub fn suspects(call: &Call, since: SystemTime) -> Option<Vec<PathBuf>> {
-    let mut watcher = UnixStream::connect(Address::of(call, since).ok()?.path).ok()?;
-    watcher.set_read_timeout(Some(PATIENCE)).ok()?;
-    let mut answer = Vec::new();
-    watcher.read_to_end(&mut answer).ok()?;
-    serde_json::from_slice(&answer).ok()
+/// A question that a watcher is answering while the hook gets on with other things.
+pub struct Inquiry(UnixStream);
+
+impl Inquiry {
+    pub fn begin(call: &Call, since: SystemTime) -> Option<Self> {
+        UnixStream::connect(Address::of(call, since).ok()?.path).ok().map(Self)
+    }
+
+    /// Every folder that can hold a change.
+    pub fn suspects(mut self) -> Option<Vec<PathBuf>> {
+        self.0.set_read_timeout(Some(PATIENCE)).ok()?;
+        let mut answer = Vec::new();
+        self.0.read_to_end(&mut answer).ok()?;
+        serde_json::from_slice(&answer).ok()
+    }
 }
 
 pub fn work(call: &Call) -> Result<()> {
@@ -63,23 +71,25 @@ pub fn work(call: &Call) -> Result<()> {
     let address = Address::of(call, since)?;
     let listener = UnixListener::bind(&address.path).context("the watcher cannot listen")?;
     watches.cover(call.env, root, since);
-    let asker = || {
+    let mut serve = || {
         while started.elapsed() < LIFETIME && open_question(call)? == Some(since) {
             if poll(&mut [PollFd::new(&listener, PollFlags::IN)], Some(&CHECK_EVERY))? > 0 {
-                return Ok(Some(listener.accept()?.0));
+                answer(listener.accept()?.0, &mut watches);
+                break;
             }
         }
-        anyhow::Ok(None)
+        Ok(())
     };
-    let asker = asker();
+    let served = serve();
     let _ = std::fs::remove_file(&address.path);
-    // Only now, so that every change before the stop is in the answer.
-    if let Some(mut asker) = asker?
-        && let Some(Ok(answer)) = watches.suspects().map(|all| serde_json::to_vec(&all))
-    {
+    served
+}
+
+/// The events are read only now, so that every change before the stop is among them.
+fn answer(mut asker: UnixStream, watches: &mut Watches) {
+    if let Some(Ok(answer)) = watches.suspects().map(serde_json::to_vec) {
         let _ = asker.write_all(&answer);
     }
-    Ok(())
 }
 
 /// The time from which the next stop will look for a change, unless an edit spares it that.

@@ -11,6 +11,14 @@ pub fn start(_: &Call) -> Result<()> {
 
 pub use start as work;
 
-pub fn suspects(_: &Call, _: SystemTime) -> Option<Vec<PathBuf>> {
-    None
+pub enum Inquiry {}
+
+impl Inquiry {
+    pub fn begin(_: &Call, _: SystemTime) -> Option<Self> {
+        None
+    }
+
+    pub fn suspects(self) -> Option<Vec<PathBuf>> {
+        match self {}
+    }
 }
