@@ -39,6 +39,9 @@ impl Budget {
 
     /// The longest start of `text` that fits, in whole characters.
     pub fn head(self, text: &str) -> &str {
+        if text.len() <= self.limit {
+            return text;
+        }
         let mut used = 0;
         let is_over = |c: char| {
             used += match self.unit {

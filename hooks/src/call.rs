@@ -40,7 +40,7 @@ impl<'a> Call<'a> {
 
     /// The user's config. A broken one counts as empty, so that guards stay on.
     pub fn config(&self) -> &Config {
-        self.config.get_or_init(|| self.or_no_settings(Config::of_user(self.places)))
+        self.config.get_or_init(|| self.or_no_settings(Config::of_user_for_hook(self.places)))
     }
 
     pub fn project(&self) -> &Project {

@@ -1,5 +1,6 @@
 //! `config.toml`: the user's, and a project's, whose other tables belong to other tools.
 
+use crate::catalog::HOOKS;
 use crate::places::Places;
 use crate::project::Project;
 use crate::{files, text};
@@ -70,9 +71,27 @@ pub struct AutoTestConfig {
 
 impl Config {
     pub fn of_user(places: &Places) -> Result<Self> {
+        Self::of_user_unless(places, |_| false)
+    }
+
+    /// Most files only switch hooks on, which tells a running hook nothing, so they go unparsed.
+    pub(crate) fn of_user_for_hook(places: &Places) -> Result<Self> {
+        let is_choice = |line: &str| {
+            matches!(line, "" | "version = 1" | "[hooks]")
+                || line.starts_with('#')
+                || line
+                    .strip_suffix(" = true")
+                    .is_some_and(|name| HOOKS.iter().any(|hook| hook.name == name))
+        };
+        Self::of_user_unless(places, |text| text.lines().all(is_choice))
+    }
+
+    fn of_user_unless(places: &Places, is_moot: impl Fn(&str) -> bool) -> Result<Self> {
         let path = places.config_file();
-        let Some(text) = files::read(&path, MAX_BYTES)? else { return Ok(Self::default()) };
-        Self::parse(&text).with_context(|| places.show(&path))
+        match files::read(&path, MAX_BYTES)?.filter(|text| !is_moot(text)) {
+            Some(text) => Self::parse(&text).with_context(|| places.show(&path)),
+            None => Ok(Self::default()),
+        }
     }
 
     pub fn of_project(project: &Project) -> Result<Self> {

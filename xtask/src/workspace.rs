@@ -4,13 +4,8 @@ use anyhow::{Context, Result, ensure};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-/// No dynamic loader and no relocations: together they cost more than a hook's own work. Linux
-/// maps a program 64 KiB at a time, which is quicker when the file is laid out in the same steps.
-pub const STATIC_FLAGS: [&str; 3] = [
-    "-Ctarget-feature=+crt-static",
-    "-Crelocation-model=static",
-    "-Clink-arg=-Wl,-z,max-page-size=65536",
-];
+/// No dynamic loader and no relocations: together they cost more than a hook's own work.
+pub const STATIC_FLAGS: [&str; 2] = ["-Ctarget-feature=+crt-static", "-Crelocation-model=static"];
 
 pub fn root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask is inside the workspace")

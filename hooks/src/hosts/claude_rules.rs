@@ -90,6 +90,18 @@ fn unquote(text: &str) -> String {
     text.replace(['\'', '"'], "")
 }
 
+/// Passes over the rest of the settings, unless the key is repeated and the last must be found.
+fn permissions(settings: &str) -> serde_json::Result<Value> {
+    #[derive(serde::Deserialize)]
+    struct Settings {
+        permissions: Option<Value>,
+    }
+    match serde_json::from_str(settings) {
+        Ok(Settings { permissions }) => Ok(permissions.unwrap_or_default()),
+        Err(_) => Ok(crate::json::parse::<Value>(settings)?["permissions"].clone()),
+    }
+}
+
 /// The content of each shell rule, whether it allows, asks or denies.
 fn rules(call: &Call) -> Result<Vec<String>> {
     let (mut rules, mut sources) = (Vec::new(), Vec::new());
@@ -121,8 +133,8 @@ fn rules(call: &Call) -> Result<Vec<String>> {
         }
     }
     for source in sources.iter().filter(|source| source.contains(SHELL_RULE)) {
-        let settings: Value = crate::json::parse(source)?;
-        let lists = ["allow", "ask", "deny"].map(|list| settings["permissions"][list].as_array());
+        let permissions = permissions(source)?;
+        let lists = ["allow", "ask", "deny"].map(|list| permissions[list].as_array());
         let all = lists.into_iter().flatten().flatten().filter_map(Value::as_str);
         let contents =
             all.filter_map(|rule| rule.trim().strip_prefix(SHELL_RULE)?.strip_suffix(')'));

@@ -12,7 +12,6 @@ use crate::files;
 use crate::places::Places;
 use crate::status::{self, Folder, Link, Status};
 use anyhow::{Context, Result, ensure};
-use serde::{Deserialize, Serialize};
 use std::fs::File;
 use std::io::Read;
 use std::ops::Range;
@@ -23,32 +22,17 @@ const MAX_BYTES: usize = 32 << 20;
 /// Where the header and each bucket end, from the end of this table.
 const TABLE_BYTES: usize = 4 * (1 + BUCKETS);
 
-/// On disk: the table, the header as JSON, then for each bucket the terms that can begin with a
-/// word of that bucket, each on a line after its file's number and its points.
+/// On disk: the table, the header, then for each bucket the terms that can begin with a word of
+/// that bucket, each on a line after its file's number and its points.
 pub struct Index {
     file: File,
     table: Vec<u8>,
-    header: Header,
+    /// The stamp of `paths`, then those.
+    header: String,
     domains: PathBuf,
 }
 
-#[derive(Default, Serialize, Deserialize)]
-struct Header {
-    /// Of the paths below, which start from the domains folder, and of the program that read them.
-    stamp: u64,
-    /// Each topic's name and file.
-    topics: Vec<(String, PathBuf)>,
-    /// The folders and links that decide which files there are.
-    ways: Vec<PathBuf>,
-}
-
-impl Header {
-    fn statuses(&self, domains: &Path) -> Option<impl Iterator<Item = Option<Status>>> {
-        let (program, domains) = (Status::of_program()?, Folder::open(domains)?);
-        let paths = self.topics.iter().map(|(_, path)| path).chain(&self.ways);
-        Some(paths.map(move |path| domains.status(path, Link::Followed)).chain([Some(program)]))
-    }
-}
+const STAMP_BYTES: usize = 16;
 
 impl Index {
     /// `None` if there is none, or if anything has changed since it was made.
@@ -56,16 +40,20 @@ impl Index {
         let mut index = Self {
             file: files::open(&path(places)).ok()?,
             table: vec![0; TABLE_BYTES],
-            header: Header::default(),
+            header: String::new(),
             domains: places.domains(),
         };
         index.file.read_exact(&mut index.table).ok()?;
-        index.header =
-            serde_json::from_str(index.read(0..index.end(0), &mut Vec::new()).ok()?).ok()?;
+        index.header = index.read(0..index.end(0), &mut Vec::new()).ok()?.to_owned();
         let is_whole =
             index.file.metadata().ok()?.len() == (TABLE_BYTES + index.end(BUCKETS)) as u64;
-        (is_whole && stamp(index.header.statuses(&index.domains)?) == index.header.stamp)
-            .then_some(index)
+        let is_current = index.header.starts_with(&stamp(statuses(&index.domains, index.paths())?));
+        (is_whole && is_current).then_some(index)
+    }
+
+    /// From the domains folder: the files by number, then the folders and links that lead to them.
+    fn paths(&self) -> impl Iterator<Item = &str> {
+        self.header.get(STAMP_BYTES..).unwrap_or_default().split('\0')
     }
 
     /// Every file that has enough of its terms in one of `passages`.
@@ -85,14 +73,18 @@ impl Index {
         // A term stands in the bucket of each of its phrases.
         present.sort_unstable();
         present.dedup();
-        let mut points = vec![0; self.header.topics.len()];
-        for (label, _) in present {
-            *points.get_mut(label >> 4).context("the index is damaged")? += label as u32 & 0xF;
-        }
-        let topics = self.header.topics.iter().zip(points).filter(|&(_, points)| points >= ENOUGH);
-        Ok(topics
-            .map(|((name, path), _)| Entry::of_user(name.clone(), self.domains.join(path)))
-            .collect())
+        let by_file = present.chunk_by(|(a, _), (b, _)| a >> 4 == b >> 4);
+        let has_enough = |terms: &&[(usize, u64)]| {
+            terms.iter().map(|&(label, _)| label as u32 & 0xF).sum::<u32>() >= ENOUGH
+        };
+        let entry = |terms: &[(usize, u64)]| {
+            let path = self.paths().nth(terms[0].0 >> 4)?;
+            Some(Entry::of_user(path.rsplit_once('.')?.0.to_owned(), self.domains.join(path)))
+        };
+        by_file
+            .filter(has_enough)
+            .map(|terms| entry(terms).context("the index is damaged"))
+            .collect()
     }
 
     /// The buckets that `passage` uses, with neighbours joined so that they take one read.
@@ -131,25 +123,22 @@ impl Index {
             return Ok(());
         };
         let domains = library.places.domains();
-        let inside = |path: &Path| Path::new(".").join(path.strip_prefix(&domains).unwrap_or(path));
-        let mut header = Header {
-            stamp: 0,
-            topics: entries.iter().map(|entry| (entry.name.clone(), inside(&entry.path))).collect(),
-            ways: ways.iter().map(|way| inside(way)).collect(),
-        };
+        let paths = entries.iter().map(|entry| &entry.path).chain(&ways);
+        let paths = paths.map(|path| path.strip_prefix(&domains).ok()?.to_str());
+        // A path that is not UTF-8 cannot be stored, and then every file is read.
+        let Some(paths) = paths.collect::<Option<Vec<_>>>() else { return Ok(()) };
         // The stamp comes first: whatever changes after it makes the index void.
-        let Some(statuses) = header.statuses(&domains).map(Vec::from_iter) else { return Ok(()) };
+        let Some(statuses) = statuses(&domains, paths.iter().copied()) else { return Ok(()) };
+        let statuses = Vec::from_iter(statuses);
         if statuses.iter().flatten().any(|file| file.has_changed(start)) {
             return Ok(());
         }
-        header.stamp = stamp(statuses.into_iter());
+        let header = stamp(statuses.into_iter()) + &paths.join("\0");
         let mut buckets = vec![String::new(); BUCKETS];
         for (number, entry) in entries.iter().enumerate() {
             let Ok(text) = library.read(entry) else { return Ok(()) };
             add_terms(&Document::parse(&text.unwrap_or_default()), number, &mut buckets);
         }
-        // A path that is not UTF-8 cannot be stored, and then every file is read.
-        let Ok(header) = serde_json::to_string(&header) else { return Ok(()) };
         let (mut table, mut parts) = (Vec::new(), Vec::new());
         for part in [header].iter().chain(&buckets) {
             parts.extend(part.as_bytes());
@@ -181,6 +170,19 @@ fn path(places: &Places) -> PathBuf {
     places.state().join("triggers-v1").join(format!("{profile:016x}"))
 }
 
-fn stamp(statuses: impl Iterator<Item = Option<Status>>) -> u64 {
-    statuses.fold(0, |stamp, file| file.map_or(stamp.wrapping_add(1), |file| file.stamp(stamp)))
+/// The program's too, since the index depends on how it reads a term.
+fn statuses<'a>(
+    domains: &Path,
+    paths: impl Iterator<Item = &'a str>,
+) -> Option<impl Iterator<Item = Option<Status>>> {
+    let (program, domains) = (Status::of_program()?, Folder::open(domains)?);
+    let paths = paths.map(|path| if path.is_empty() { "." } else { path });
+    Some(paths.map(move |path| domains.status(path, Link::Followed)).chain([Some(program)]))
+}
+
+fn stamp(statuses: impl Iterator<Item = Option<Status>>) -> String {
+    let add = |stamp: u64, file: Option<Status>| {
+        file.map_or(stamp.wrapping_add(1), |file| file.stamp(stamp))
+    };
+    format!("{:0STAMP_BYTES$x}", statuses.fold(0, add))
 }

@@ -63,7 +63,8 @@ fn next_mark(bytes: &[u8]) -> usize {
 /// Each match of `term` that keeps clear of `spent`, as a span for each of its parts.
 pub fn matches(passage: &Passage, term: &str, spent: &[Span]) -> Vec<Vec<Span>> {
     let places = |part: &str| -> Vec<Span> {
-        let places = part.split('|').flat_map(|phrase| phrase::find(passage, phrase));
+        let phrases = part.split(['|']).filter(|phrase| passage.may_have(phrase));
+        let places = phrases.flat_map(|phrase| phrase::find(passage, phrase));
         places.take(MAX_PLACES).filter(|place| is_clear(place, spent)).collect()
     };
     let mut parts = parts(term);
@@ -136,6 +137,14 @@ mod tests {
             let is_there = |term: &&str| !matches(&passage, term, &[]).is_empty();
             let quick: Vec<_> = candidates(&passage, &list).filter(is_there).collect();
             prop_assert_eq!(quick, list.split([',', '\n']).filter(is_there).collect::<Vec<_>>());
+        }
+
+        #[test]
+        fn first_letters_rule_out_no_phrase_that_is_there(text in PIECES, list in PIECES) {
+            let passage = Passage::new(&text);
+            for phrase in split(&list).flat_map(parts).flat_map(|part| part.split('|')) {
+                prop_assert!(passage.may_have(phrase) || phrase::find(&passage, phrase).count() == 0);
+            }
         }
 
         #[test]

@@ -12,7 +12,6 @@ use anyhow::Result;
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
 
 const PROGRAM: &str = "codeagent-wrapper";
 const KEEP_DAYS: u32 = 7;
@@ -96,13 +95,13 @@ fn save(call: &Call, store: &Store, task: &Task, role: Role) -> Result<PathBuf> 
         role.name()
     ));
     let text = briefing::write(store, task, role, briefing::BUDGET);
-    // Replacing a file can take milliseconds, so an unchanged one is only marked as in use.
-    if files::read(&path, text.len()).is_ok_and(|saved| saved.as_ref() == Some(&text)) {
-        std::fs::File::options().write(true).open(&path)?.set_modified(SystemTime::now())?;
-    } else {
+    // Replacing a file can take milliseconds, so an unchanged one is renewed only once a day.
+    let is_same =
+        || files::read(&path, text.len()).is_ok_and(|saved| saved.as_ref() == Some(&text));
+    if !(files::idle_time(&path).is_some_and(|idle| idle < files::DAY) && is_same()) {
         files::write_private(&path, text.as_bytes())?;
+        files::prune_own(&folder, KEEP_DAYS);
     }
-    files::prune_own(&folder, KEEP_DAYS);
     Ok(path)
 }
 

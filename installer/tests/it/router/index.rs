@@ -28,7 +28,7 @@ fn every_kind_of_change_shows_at_the_next_prompt() {
             &|_| write(sandbox.root.join("later.md"), "---\nstrong: gamma\n---\ntext"),
             &["a/uno", "link"],
         ),
-        (&|index| write(index, &std::fs::read(index).unwrap()[..16_500]), &["a/uno", "link"]),
+        (&|index| write(index, &std::fs::read(index).unwrap()[..16_440]), &["a/uno", "link"]),
         (&|index| write(index, [0xFF; 20_000]), &["a/uno", "link"]),
     ];
     for (change, expected) in changes {

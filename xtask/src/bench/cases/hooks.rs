@@ -77,8 +77,8 @@ fn at_work() -> Vec<Case> {
             auto_test::after_command(lab, USUAL, Watcher::Ready)
         })
         .every(3),
-        case("auto-test after a command: 80 files", 1.5, |lab| {
-            auto_test::after_command(lab, Shape { files: 80, ..USUAL }, Watcher::None)
+        case("auto-test after a command: 40 files", 1.5, |lab| {
+            auto_test::after_command(lab, Shape { files: 40, ..USUAL }, Watcher::None)
         })
         .every(3),
         case("hard-stop", 1.5, |lab| hard_stop(lab, USUAL)),

@@ -18,8 +18,8 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant, SystemTime};
 use watches::Watches;
 
-/// About 100 tracked files, whose walk still fits in the time of a hook call.
-const SMALL_GIT_INDEX_BYTES: u64 = 10_000;
+/// About 50 tracked files, whose walk still fits in the time of a hook call.
+const SMALL_GIT_INDEX_BYTES: u64 = 5_000;
 /// The system limits a user's watches, and their editor needs some: we take a third at most.
 const MAX_WATCHERS: usize = 2;
 const WATCH_SHARES: usize = 3 * MAX_WATCHERS;
