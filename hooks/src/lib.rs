@@ -28,6 +28,7 @@ pub mod outcome;
 pub mod places;
 pub mod process;
 pub mod project;
+pub mod quoting;
 pub mod router;
 mod shell;
 mod stack;

@@ -76,16 +76,18 @@ pub fn path(store: &Store, path: &std::path::Path) -> String {
     one_line(&store.project.show(path), MAX_SENTENCE)
 }
 
-/// How the model's shell can run `ccg-install`.
+/// How the model's shell can run `ccg-install`: spelled as in `/ccg:task`, so that one permission
+/// rule serves both. Windows has several shells, and only the bare name suits them all.
 pub fn installer(call: &Call) -> String {
     const NAME: &str = "ccg-install";
-    let elsewhere = || {
+    let by_path = || {
         let cargo = call.env.path("CARGO_HOME").unwrap_or_else(|| call.places.home.join(".cargo"));
         let places = [call.places.installer_binary(), cargo.join("bin").join(executable(NAME))];
         let path = places.into_iter().find(|path| crate::files::is_executable(path))?;
-        Some(shlex::try_quote(path.to_str()?).ok()?.into_owned())
+        crate::quoting::quote(&path, call.places, true).ok()
     };
-    call.env.which(NAME).is_none().then(elsewhere).flatten().unwrap_or_else(|| NAME.to_owned())
+    let prefers_name = cfg!(windows) && call.env.which(NAME).is_some();
+    (!prefers_name).then(by_path).flatten().unwrap_or_else(|| NAME.to_owned())
 }
 
 pub fn block(tag: &str, lines: &[String]) -> String {

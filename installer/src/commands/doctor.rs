@@ -19,15 +19,14 @@ pub struct Args {
 }
 
 pub fn run(app: &App, args: Args) -> Result<ExitCode> {
-    let mut findings = Vec::new();
-    if args.fix {
-        let terminal = if args.json { app.terminal.muted() } else { app.terminal };
-        let mended = fix(&App { env: app.env.clone(), places: app.places.clone(), terminal });
-        findings.extend(
-            mended.err().map(|error| Finding::failure(&error.context("--fix could not finish"))),
-        );
+    let terminal = if args.json { app.terminal.muted() } else { app.terminal };
+    let mend = || fix(&App { env: app.env.clone(), places: app.places.clone(), terminal });
+    let obstacle = args.fix.then(mend).and_then(Result::err);
+    let mut findings = doctor::examine(app);
+    if let Some(error) = obstacle {
+        findings.retain(|finding| *finding != Finding::failure(&error));
+        findings.push(Finding::failure(&error.context("--fix could not finish")));
     }
-    findings.extend(doctor::examine(app));
     let count = |level| findings.iter().filter(|finding| finding.level == level).count();
     let (errors, warnings) = (count(Level::Error), count(Level::Warning));
     if args.json {

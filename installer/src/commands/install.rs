@@ -185,6 +185,10 @@ fn advise(app: &App, plan: &Plan, is_new: bool) {
     }
     if is_new {
         say("Check it: ccg-install doctor".into());
+    }
+    if let Some(old) = &plan.leaves {
+        say(format!("It replaces {old}. To go back: ccg-install rollback"));
+    } else if is_new {
         let has_commands = plan
             .receipt
             .targets

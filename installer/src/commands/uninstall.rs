@@ -48,9 +48,14 @@ pub fn run(app: &App, args: Args) -> Result<ExitCode> {
         say(format!("The hooks stay in {}", listed(app, &plan.receipt.targets)));
         return Ok(ExitCode::SUCCESS);
     }
-    let kept = [places.config_file(), places.rules_file(), places.data.join("backups")];
-    for path in kept.iter().filter(|path| path.exists()) {
-        say(format!("Kept: {}", places.show(path)));
+    let kept = [
+        (places.config_file(), "your choices"),
+        (places.rules_file(), "your rules"),
+        (places.data.join("backups"), "earlier states of your files"),
+        (places.receipt(), "so that `uninstall --purge` can find those"),
+    ];
+    for (path, what) in kept.iter().filter(|(path, _)| path.exists()) {
+        say(format!("Kept: {}, {what}", places.show(path)));
     }
     if let Some(program) = lifecycle::cargo_owned(app) {
         let program = places.show(&program);

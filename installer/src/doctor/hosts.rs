@@ -27,7 +27,14 @@ fn entries(app: &App, view: &View, file: &SettingsFile) -> Vec<Finding> {
             "{title} discards all of {path}, permission rules included: at {}, {}",
             flaw.place, flaw.cause
         );
-        findings.push(Finding::error(cause, "Mend that entry. `ccg-install hooks import FILE` moves a hook of this shape to your rules."));
+        let remedy = if flaw.entry.get("command").is_some() {
+            format!(
+                "Mend that entry, or move it to your rules with `ccg-install hooks import {path}`."
+            )
+        } else {
+            "Mend that entry.".into()
+        };
+        findings.push(Finding::error(cause, remedy));
     }
     let flawed: HashSet<_> = flaws.iter().map(|flaw| &flaw.entry).collect();
     for handler in

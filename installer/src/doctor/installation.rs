@@ -134,11 +134,16 @@ fn drift(
     }
     let present = handler::all(&document);
     let lost = wanted.iter().filter(|want| !present.iter().any(|handler| want.stands_at(handler)));
+    let lost_hook = lost.clone().next().map(|want| &want.hook);
     let lost: Vec<_> = lost.map(|want| format!("{} ({})", want.hook, want.event)).collect();
     let cause = if lost.is_empty() {
         "it has extra or altered handlers of ours, or ones that ours replace".to_owned()
     } else {
         format!("it lacks {}", lost.join(", "))
     };
-    Ok(Finding::error(format!("{path} has drifted from your choices: {cause}"), FIX))
+    let remedy = match lost_hook {
+        Some(hook) => format!("{FIX} To do without a hook: `ccg-install hooks disable {hook}`."),
+        None => FIX.to_owned(),
+    };
+    Ok(Finding::error(format!("{path} has drifted from your choices: {cause}"), remedy))
 }

@@ -21,6 +21,10 @@ const PATIENCE: Duration = Duration::from_secs(10);
 
 pub fn run_all(app: &App, targets: &[Target], disk: &Disk) -> Vec<Finding> {
     let mut findings = Vec::new();
+    // Another check reports that once; here every hook would fail for it.
+    if !ccg_hooks::files::is_executable(&app.places.hook_binary()) {
+        return findings;
+    }
     for target in targets {
         let Ok(host) = target.host() else { continue };
         // A file that cannot be read is reported by another check.

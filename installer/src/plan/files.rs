@@ -4,9 +4,9 @@ use super::{Desired, Draft, Mode, backups};
 use crate::App;
 use crate::disk::{Content, real_path};
 use crate::generation::{self, MANIFEST};
-use crate::registration::command;
 use anyhow::Result;
 use ccg_hooks::places::{domains_in, executable};
+use ccg_hooks::quoting::quote;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
@@ -51,7 +51,7 @@ pub fn wanted(app: &App, desired: &Desired) -> Result<Vec<Wanted>> {
     if desired.cargo_installer.is_none() {
         want(installer.clone(), generation.installer.clone(), Role::Program);
     }
-    let installer = command::quote(&installer, places, true)?;
+    let installer = quote(&installer, places, true)?;
     for target in &desired.targets {
         for (name, text) in &manifest.knowledge {
             let path = domains_in(&target.profile).join(name).components().collect();

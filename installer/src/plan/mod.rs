@@ -53,6 +53,8 @@ pub struct Plan {
     pub next_steps: Vec<String>,
     /// The hooks that are on afterwards.
     pub hooks: Vec<String>,
+    /// The generation that is left for another, if one is.
+    pub leaves: Option<String>,
     pub receipt: Receipt,
 }
 
@@ -158,6 +160,8 @@ pub fn plan(app: &App, desired: &Desired, receipt: &Receipt, disk: &Disk) -> Res
     next.history = history(receipt, next.generation.as_ref(), desired.is_newest);
     next.targets.clone_from(&desired.targets);
     next.cargo_installer.clone_from(&desired.cargo_installer);
+    let is_left = |old: &String| next.generation.as_ref().is_some_and(|new| new != old);
+    draft.plan.leaves = receipt.generation.clone().filter(is_left);
     draft.plan.hooks = desired.hooks();
 
     // Binaries come before the registrations that run them, and go after.

@@ -10,7 +10,10 @@ use std::path::Path;
 
 pub fn plan(app: &App, plan: &Plan) {
     let terminal = app.terminal;
-    terminal.heading("Plan");
+    terminal.heading(match plan.leaves.as_ref().zip(plan.receipt.generation.as_ref()) {
+        Some((old, new)) => format!("Plan: from {old} to {new}"),
+        None => "Plan".into(),
+    });
     terminal.table("  ", &rows(app, plan));
     for Diff { path, before, after, form } in
         plan.diffs.iter().filter(|diff| diff.before != diff.after)

@@ -1,10 +1,10 @@
 //! The command that a host runs: writing it, and knowing it again.
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use ccg_hooks::env::Env;
 use ccg_hooks::places::Places;
+use ccg_hooks::quoting::{quote, utf8};
 use serde_json::{Map, Value, json};
-use std::path::Path;
 use std::process::Command;
 
 pub struct Style {
@@ -64,32 +64,6 @@ pub fn fields(style: &Style, places: &Places, args: &[&str]) -> Result<Map<Strin
         fields.insert("args".into(), json!(args));
     }
     Ok(fields)
-}
-
-/// A path for a POSIX shell, from the home folder where it can be, so that it serves any machine.
-pub fn quote(path: &Path, places: &Places, without_variables: bool) -> Result<String> {
-    let literal = |text: &str| {
-        let text = if cfg!(windows) { text.replace('\\', "/") } else { text.to_owned() };
-        let quoted = format!("'{}'", text.replace('\'', r"'\''"));
-        if without_variables { quoted.replace('$', "$''") } else { quoted }
-    };
-    let Some(rest) = path.strip_prefix(&places.home).ok().filter(|_| cfg!(unix)) else {
-        return Ok(literal(utf8(path)?));
-    };
-    let rest = utf8(rest)?;
-    let is_plain = rest.chars().all(|c| c.is_alphanumeric() || "/._-".contains(c));
-    Ok(match (without_variables, is_plain) {
-        (false, true) => format!("\"$HOME/{rest}\""),
-        (false, false) => format!("\"$HOME\"/{}", literal(rest)),
-        (true, true) => format!("~/{rest}"),
-        (true, false) => format!("~/{}", literal(rest)),
-    })
-}
-
-fn utf8(path: &Path) -> Result<&str> {
-    path.to_str().with_context(|| {
-        format!("{} is not UTF-8, so no settings file can name it", path.display())
-    })
 }
 
 /// The hook that a handler runs, if running `ccg-hook` is all that it does.

@@ -4,6 +4,7 @@ use super::folder::Writer;
 use super::{Changes, Tasks, Which, report};
 use anyhow::{Context, Result, ensure};
 use ccg_hooks::files::normalize;
+use ccg_hooks::tasks::plan::Plan;
 use ccg_hooks::tasks::record::IN_PROGRESS;
 use ccg_hooks::tasks::rows::{self, Row};
 use ccg_hooks::tasks::{Task, binding, summary};
@@ -12,6 +13,8 @@ use jiff::Timestamp;
 
 const MAX_ID_CHARACTERS: usize = 48;
 const MAX_TITLE_CHARACTERS: usize = 500;
+/// What `/ccg:task` has the model write at the gate.
+const WAIT_FOR_APPROVAL: &str = "Wait for approval of the plan";
 
 pub fn start(tasks: &Tasks, title: &str, strategy: Option<String>) -> Result<()> {
     let title = title.trim();
@@ -87,8 +90,14 @@ pub fn take_up(tasks: &Tasks, id: String) -> Result<()> {
 pub fn approve(tasks: &Tasks, which: &Which) -> Result<()> {
     let (writer, Task { id, record }) = tasks.find_to_change(which)?;
     let said = if record.gate().is_some() {
-        writer.update(&id, &[("gate", None)], &[])?;
-        "is approved, and work can go on"
+        let mut fields = vec![("gate", None)];
+        // Or every prompt and sub-agent would still be told to wait.
+        if record.next_action.eq_ignore_ascii_case(WAIT_FOR_APPROVAL) {
+            fields.push(("nextAction", Some("Carry out the approved plan")));
+            fields.push(("currentPhase", Some("implementation")));
+        }
+        writer.update(&id, &fields, &[])?;
+        "is approved, and work can go on. Keep its next action current with `task set --next`"
     } else {
         "was not waiting for approval"
     };
@@ -104,9 +113,11 @@ pub fn finish(tasks: &Tasks, which: &Which) -> Result<()> {
     if task.is_open() {
         fields.extend([("status", Some("completed")), ("completedAt", Some(&*now))]);
     }
+    let undone = Plan::of(tasks.store, &task).progress().filter(|steps| steps.done < steps.total);
+    let undone = undone.map(|steps| format!(", with {steps} steps done")).unwrap_or_default();
     let place = writer.archive(&task.id, &now[.."YYYY-MM".len()], &fields)?;
     let (id, place) = (one_line(&task.id, 120), summary::path(tasks.store, &place));
-    tasks.app.terminal.print(format!("Archived {id} in {place}"));
+    tasks.app.terminal.print(format!("Archived {id} in {place}{undone}"));
     Ok(())
 }
 

@@ -29,7 +29,9 @@ pub fn list(tasks: &Tasks, as_json: bool) -> Result<()> {
         return terminal.json(&json!({ "version": JSON_VERSION, "active": active, "tasks": all, "unreadable": unreadable }));
     }
     if all.is_empty() && unreadable.is_empty() {
-        terminal.say("No tasks here. Start one with `ccg-install task new TITLE`.");
+        terminal.say(
+            "No tasks here, archived ones aside. Start one with `ccg-install task new TITLE`.",
+        );
     }
     let row = |task: &Task| {
         let status = if task.record.gate().is_some() && task.is_open() {

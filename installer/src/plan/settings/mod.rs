@@ -6,9 +6,9 @@ mod register;
 
 use super::{Desired, Draft};
 use crate::App;
-use crate::disk::real_path;
+use crate::disk::{Disk, real_path};
 use crate::generation::Manifest;
-use crate::receipt::SettingsRecord;
+use crate::receipt::{Receipt, SettingsRecord};
 use crate::registration::{self, Host, Registration, Scope};
 use crate::settings::Document;
 use crate::settings::displaced::Displaced;
@@ -139,9 +139,21 @@ pub fn parse(app: &App, host: &Host, path: &Path, bytes: &[u8]) -> Result<Docume
 }
 
 fn unreadable(app: &App, host: &Host, path: &Path, cause: &anyhow::Error) -> anyhow::Error {
+    let backup = newest_backup(app, path).unwrap_or_default();
     anyhow::anyhow!(
-        "{}, {cause}. {} cannot use the file as it is: mend that first",
+        "{}, {cause}. {} cannot use the file as it is: mend that first{backup}",
         app.places.show(path),
         host.title()
     )
+}
+
+fn newest_backup(app: &App, of: &Path) -> Option<String> {
+    let backups = Receipt::load(&app.places, &Disk::default()).ok()?.backups;
+    let backup = backups.into_iter().rfind(|backup| backup.of == of)?.path;
+    let time = jiff::Timestamp::try_from(backup.metadata().ok()?.modified().ok()?).ok()?;
+    Some(format!(
+        ". If it is past mending, there is a copy from {} in {}",
+        time.strftime("%F %R UTC"),
+        app.places.show(&backup)
+    ))
 }

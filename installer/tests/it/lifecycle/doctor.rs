@@ -162,6 +162,24 @@ fn faults_that_are_the_users_to_mend_are_named_and_left() {
 }
 
 #[test]
+fn one_cause_is_one_error_with_its_way_out() {
+    let faults: [Fault; 4] = [
+        (|s| std::fs::remove_file(s.hook_binary()).unwrap(), "doctor --fix"),
+        (
+            |s| edit_json(s.settings(), |it| it["hooks"]["SessionStart"] = json!([])),
+            "hooks disable s",
+        ),
+        (|s| edit_json(s.settings(), |it| it["model"] = 4.into()), "Mend that entry.\n"),
+        (|s| write(s.settings(), "{"), "there is a copy from 20"),
+    ];
+    for fault in faults {
+        let sandbox = assert_named(fault);
+        assert_has(&sandbox.cli(&["doctor"]).failed(), ": 1 error(s)");
+    }
+    assert_has(&assert_named(faults[3]).cli(&["doctor", "--fix"]).failed(), ": 1 error(s)");
+}
+
+#[test]
 fn a_later_scope_can_switch_hooks_back_on() {
     let sandbox = installed();
     edit_json(sandbox.settings(), |settings| settings["disableAllHooks"] = true.into());

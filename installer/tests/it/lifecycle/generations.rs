@@ -19,7 +19,9 @@ fn rollback_returns_binary_knowledge_and_registrations_and_keeps_later_edits() {
         ("*codeagent-wrapper*", "*codeagent-wrappe**"),
     ];
     let newer = sandbox.build_in("newer", &changes);
-    sandbox.cli_of(&newer, &["--yes"]).ok();
+    let said = sandbox.cli_of(&newer, &["--yes"]).ok();
+    assert_has(&said, &format!("Plan: from {VERSION}-"));
+    assert_has(&said, "To go back: ccg-install rollback");
     assert_eq!(hook_version(&sandbox), version(7));
     assert_has(&read(sandbox.settings()), "wrappe**");
     edit_json(sandbox.settings(), |settings| settings["model"] = "sonnet".into());

@@ -34,6 +34,7 @@ fn a_task_goes_from_an_empty_repository_to_the_archive() {
     assert_eq!(record(&sandbox, "add-jwt-auth")["gate"], Value::Null);
     let said = run(&["done"]);
     let archived = said.trim().split_once(" in .ccg/tasks/").unwrap().1;
+    let archived = archived.strip_suffix(", with 1 of 2 steps done").unwrap();
     assert!(
         archived.starts_with("archive/20") && folder(&sandbox, archived).join("plan.md").exists()
     );
@@ -43,6 +44,35 @@ fn a_task_goes_from_an_empty_repository_to_the_archive() {
     run(&["new", "Add JWT auth"]);
     assert_has(&breadcrumb(&sandbox), "Task: Add JWT auth");
     assert_has(&run(&["done"]), &format!("{archived}-2"));
+}
+
+#[test]
+fn after_approval_nobody_is_told_to_wait_and_no_other_next_action_is_lost() {
+    let sandbox = Sandbox::new();
+    sandbox.cli(&["--yes"]).ok();
+    let command = read(sandbox.home.join(".claude/commands/ccg/task.md"));
+    let waiting = command.split_once("planning --next '").unwrap().1.split('\'').next().unwrap();
+    task(&sandbox, &["new", "One"]).ok();
+    for (next, afterwards) in [
+        (waiting, "Phase: implementation\nNext: Carry out the approved plan"),
+        ("Wait for CI, then merge", "Phase: planning\nNext: Wait for CI, then merge"),
+    ] {
+        task(&sandbox, &["set", "--phase", "planning", "--next", next, "--gate"]).ok();
+        task(&sandbox, &["approve"]).ok();
+        assert_has(&breadcrumb(&sandbox), afterwards);
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn the_model_is_given_one_spelling_of_the_installer() {
+    let sandbox = Sandbox::new();
+    sandbox.cli(&["--yes"]).ok();
+    task(&sandbox, &["new", "One"]).ok();
+    let command = read(sandbox.home.join(".claude/commands/ccg/task.md"));
+    for text in [command, session_block(&sandbox)] {
+        assert_has(&text, "`~/.local/bin/ccg-install task set ");
+    }
 }
 
 #[test]

@@ -64,7 +64,8 @@ fn the_reminder_runs_an_installer_that_is_not_on_the_path() {
         .unwrap();
     let block = session_block(&sandbox);
     let command = shlex::split(block.split('`').nth(1).unwrap()).unwrap();
-    assert_eq!(Path::new(&command[0]), installer);
+    let in_home = command[0].strip_prefix("~/").map(|rest| sandbox.home.join(rest));
+    assert_eq!(in_home.unwrap_or_else(|| command[0].clone().into()), installer);
 }
 
 #[test]
