@@ -16,14 +16,14 @@ fn output() -> PathBuf {
     workspace::target_dir().join("cross")
 }
 
-/// To fit an archive, the installer is made as small as can be, and the hook as small as is quick.
+/// To fit an archive, the installer is made as small as can be.
 pub fn build(tree: &Path, targets: &[Target]) -> Result<()> {
-    for (program, level) in [("ccg-install", 'z'), ("ccg-hook", 's')] {
-        let mut build = zigbuild(targets)?;
-        for package in ["ccg-hooks", "ccg-install"] {
-            build.arg(format!("--config=profile.release.package.{package}.opt-level='{level}'"));
-        }
-        workspace::run(build.args(["--bin", program]).current_dir(tree))?;
+    let smallest = ["ccg-hooks", "ccg-install"]
+        .map(|package| format!("--config=profile.release.package.{package}.opt-level='z'"));
+    for (program, options) in [("ccg-install", &smallest[..]), ("ccg-hook", &[])] {
+        workspace::run(
+            zigbuild(targets)?.args(options).args(["--bin", program]).current_dir(tree),
+        )?;
     }
     Ok(())
 }

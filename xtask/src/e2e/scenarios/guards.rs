@@ -34,12 +34,17 @@ pub fn formatting(world: &World) -> Result<()> {
     turn.sent.has("rustfmt")
 }
 
-pub fn failing_test(world: &World) -> Result<()> {
-    const FAILURE: &str = "test_totals: expected 3, got 4";
+const FAILURE: &str = "test_totals: expected 3, got 4";
+
+fn set_up_failing_test(world: &World) -> Result<()> {
     world.write("check.sh", format!("echo run >> ~/runs; echo '{FAILURE}'; exit 1\n"))?;
     world.write(".ccg/config.toml", "[auto-test]\ncommand = \"sh check.sh\"\n")?;
     world.install(&["--hooks", "auto-test"])?;
-    world.ccg(&["trust", "--yes"])?;
+    world.ccg(&["trust", "--yes"]).map(drop)
+}
+
+pub fn failing_test(world: &World) -> Result<()> {
+    set_up_failing_test(world)?;
     let expect_runs = |expected| {
         let runs = world.read(world.home.join("runs"))?.lines().count();
         ensure!(runs == expected, "the tests ran {runs} times, not {expected}");
@@ -56,6 +61,19 @@ pub fn failing_test(world: &World) -> Result<()> {
     expect_runs(1)?;
     session.act(write("c.py"))?;
     expect_runs(2)
+}
+
+/// The host must neither wait for the watcher nor end it with the hook that started it.
+pub fn watched_commands(world: &World) -> Result<()> {
+    (0..100).try_for_each(|number| world.write(format!("src/module_{number}.py"), ""))?;
+    world.git(&["add", "src"])?;
+    set_up_failing_test(world)?;
+    let mut session = Session::open(world)?;
+    let look = "find ~/.local/share/ccg/state -type s -printf 'a watcher: %y'";
+    let sent = session.act(["sh -c 'sleep 0.5'", look].map(|line| Call::Shell(line.into())))?.sent;
+    sent.has("a watcher: s")?;
+    sent.lacks(FAILURE)?;
+    session.act([Call::Shell("sleep 0.5; echo >> src/module_7.py".into())])?.sent.has(FAILURE)
 }
 
 /// Rules with one that names the TypeScript files written under `src`.
