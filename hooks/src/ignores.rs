@@ -23,17 +23,10 @@ pub struct Ignores {
 impl Ignores {
     /// The rules for what is in `folder`, and whether one of them covers the folder itself.
     pub fn in_folder(env: &Env, folder: &Path) -> (Self, bool) {
-        let top = folder.ancestors().find(|dir| dir.join(".git").exists()).unwrap_or(folder);
+        let top = top_of(folder);
         let has_index = project::git_dir(top).is_some_and(|git| git.join("index").exists());
         let mut ignores = Self { top: top.to_owned(), search: Search::default(), has_index };
-        let git = project::main_checkout(top)
-            .map(|main| main.join(".git"))
-            .or_else(|| project::git_dir(top));
-        if let Some(git) = git {
-            for list in global_list(env, &git).into_iter().chain([git.join("info/exclude")]) {
-                ignores.add(&list, top);
-            }
-        }
+        shared_lists(env, top).for_each(|list| ignores.add(&list, top));
         let way: Vec<_> = folder.ancestors().take_while(|dir| dir.starts_with(top)).collect();
         let mut is_covered = false;
         for dir in way.into_iter().rev() {
@@ -77,6 +70,26 @@ impl Ignores {
             );
         }
     }
+}
+
+/// The files that [`Ignores::in_folder`] reads.
+#[cfg(target_os = "linux")]
+pub fn lists_for(env: &Env, folder: &Path) -> Vec<PathBuf> {
+    let top = top_of(folder);
+    let way = folder.ancestors().take_while(|dir| dir.starts_with(top));
+    shared_lists(env, top).chain(way.map(|dir| dir.join(".gitignore"))).collect()
+}
+
+fn top_of(folder: &Path) -> &Path {
+    folder.ancestors().find(|dir| dir.join(".git").exists()).unwrap_or(folder)
+}
+
+/// The user's list and the repository's, which are not in the work tree.
+fn shared_lists(env: &Env, top: &Path) -> impl Iterator<Item = PathBuf> {
+    let git = project::main_checkout(top).map(|main| main.join(".git"));
+    let git = git.or_else(|| project::git_dir(top));
+    git.into_iter()
+        .flat_map(|git| global_list(env, &git).into_iter().chain([git.join("info/exclude")]))
 }
 
 /// `core.excludesFile`, or its default.

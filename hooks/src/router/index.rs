@@ -79,6 +79,7 @@ impl Index {
         };
         let entry = |terms: &[(usize, u64)]| {
             let path = self.paths().nth(terms[0].0 >> 4)?;
+            // Only Unix has an index, so the path is spelled as its topic is.
             Some(Entry::of_user(path.rsplit_once('.')?.0.to_owned(), self.domains.join(path)))
         };
         by_file

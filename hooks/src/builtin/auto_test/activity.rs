@@ -61,7 +61,7 @@ impl Activity {
         })
     }
 
-    fn of(marks: impl IntoIterator<Item = Mark>) -> Self {
+    fn of(marks: Vec<Mark>) -> Self {
         let mut activity = Self::default();
         for mark in marks {
             match mark {
@@ -88,7 +88,7 @@ pub fn note_skipped_stop(call: &Call) -> Result<()> {
 
 #[derive(PartialEq)]
 pub enum Noted {
-    /// The first since the tests last ran.
+    /// The first of its turn.
     FirstCommand,
     Other,
 }
@@ -103,8 +103,7 @@ pub fn note_tool(call: &Call) -> Result<Noted> {
         return Ok(Noted::Other);
     }
     let mut ledger = call.ledger(SUBJECT)?;
-    let is_first =
-        is_command && !marks(&ledger).iter().any(|mark| matches!(mark, Mark::Command(_)));
+    let is_first = is_command && !turn_has_command(&marks(&ledger));
     if ledger.entries().len() >= MAX_MARKS {
         let Activity { edits, first_command } = Activity::of(marks(&ledger));
         let first = edits.iter().map(|(time, _)| *time).chain(first_command).min();
@@ -115,11 +114,17 @@ pub fn note_tool(call: &Call) -> Result<Noted> {
     Ok(if is_first { Noted::FirstCommand } else { Noted::Other })
 }
 
-/// All since the last run, whether or not a stop is due.
+fn turn_has_command(marks: &[Mark]) -> bool {
+    let latest = marks.iter().rfind(|mark| !matches!(mark, Mark::Edit(..)));
+    matches!(latest, Some(Mark::Command(_)))
+}
+
+/// All since the last run; `None` once the agent has stopped without one.
 #[cfg(target_os = "linux")]
-pub fn untested(call: &Call) -> Result<Activity> {
+pub fn so_far(call: &Call) -> Result<Option<Activity>> {
     let ledger = Ledger::existing(call.places, call.event.session_id, SUBJECT)?;
-    Ok(Activity::of(ledger.iter().flat_map(marks)))
+    let marks = ledger.as_ref().map(marks).unwrap_or_default();
+    Ok((!matches!(marks.last(), Some(Mark::Skipped))).then(|| Activity::of(marks)))
 }
 
 pub fn settle(call: &Call) -> Result<()> {

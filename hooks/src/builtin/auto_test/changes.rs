@@ -29,6 +29,9 @@ pub fn any_edit(activity: &Activity) -> bool {
 /// Folders count too: that is how a removal or a rename shows.
 fn any_in_project(call: &Call, since: SystemTime, inquiry: Option<Inquiry>) -> bool {
     let root = &call.project().root;
+    if has_changed(root.metadata(), since) {
+        return true;
+    }
     let suspects = inquiry.and_then(Inquiry::suspects);
     let ways: Option<HashSet<_>> =
         suspects.as_ref().map(|folders| folders.iter().flat_map(|it| it.ancestors()).collect());
@@ -37,7 +40,7 @@ fn any_in_project(call: &Call, since: SystemTime, inquiry: Option<Inquiry>) -> b
         wanted: &|entry: &DirEntry| has_changed(entry.metadata(), since),
         found: &mut |_| ControlFlow::Break(()),
     };
-    has_changed(root.metadata(), since) || search.run(call.env, root).is_break()
+    search.run(call.env, root).is_break()
 }
 
 fn has_changed(file: io::Result<Metadata>, since: SystemTime) -> bool {

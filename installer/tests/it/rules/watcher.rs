@@ -98,6 +98,30 @@ fn one_watcher_serves_a_turn_and_leaves_once_it_is_of_no_use() {
 }
 
 #[test]
+fn it_leaves_at_a_stop_that_runs_nothing_and_the_next_turn_gets_another() {
+    let session = large();
+    begin(&session);
+    session.run(CHANGES[0]);
+    assert!(session.fire("Stop", json!({ "stop_hook_active": true })).is_silent());
+    await_watchers(&session, 0);
+    begin(&session);
+    // An interrupted turn, whose watcher goes on.
+    session.fire("UserPromptSubmit", prompt());
+    begin(&session);
+    assert_eq!(session.stop().decision(), "block");
+    assert_eq!(session.0.log(), "");
+}
+
+#[test]
+fn a_folder_that_stops_being_ignored_is_looked_in() {
+    let session = large();
+    write(session.0.project.join(".git/info/exclude"), "deep\n");
+    begin(&session);
+    session.run(&format!(": > .git/info/exclude; {}", CHANGES[0]));
+    assert_eq!(session.stop().decision(), "block");
+}
+
+#[test]
 fn a_small_project_gets_none() {
     let session = Session::new();
     assert!(session.shell("sleep 0.1; sh -c true").is_silent());

@@ -1,6 +1,5 @@
 //! In all but a small project, a worker walks the tree while the agent works, and watches each
-//! folder. At the stop it names those worth a look. It decides nothing: file times do, and with
-//! no answer from it the whole tree is walked.
+//! folder. At the stop it names those worth a look. With no answer from it, all are looked in.
 
 mod watches;
 
@@ -29,7 +28,7 @@ const LIFETIME: Duration = Duration::from_secs(600);
 const PATIENCE: Duration = Duration::from_secs(10);
 const CHECK_EVERY: Timespec = Timespec { tv_sec: 1, tv_nsec: 0 };
 
-/// For the first command since the tests last ran.
+/// For a turn's first command.
 pub fn start(call: &Call) -> Result<()> {
     let index = call.project().git_dir().and_then(|git| git.join("index").metadata().ok());
     if index.is_some_and(|index| index.len() > SMALL_GIT_INDEX_BYTES) {
@@ -46,7 +45,7 @@ impl Inquiry {
         UnixStream::connect(Address::of(call, since).ok()?.path).ok().map(Self)
     }
 
-    /// Every folder that can hold a change.
+    /// The folders in which something has happened, or may have.
     pub fn suspects(mut self) -> Option<Vec<PathBuf>> {
         self.0.set_read_timeout(Some(PATIENCE)).ok()?;
         let mut answer = Vec::new();
@@ -69,7 +68,8 @@ pub fn work(call: &Call) -> Result<()> {
     let (folder, stamp) = (folder(call), call.places.state().join("watchers.pruned"));
     files::prune_daily(&folder, &stamp, files::DAY, |path| !path.is_file());
     let address = Address::of(call, since)?;
-    let listener = UnixListener::bind(&address.path).context("the watcher cannot listen")?;
+    // An interrupted turn's watcher may still be there, and not every folder can hold a socket.
+    let Ok(listener) = UnixListener::bind(&address.path) else { return Ok(()) };
     watches.cover(call.env, root, since);
     let mut serve = || {
         while started.elapsed() < LIFETIME && open_question(call)? == Some(since) {
@@ -94,8 +94,8 @@ fn answer(mut asker: UnixStream, watches: &mut Watches) {
 
 /// The time from which the next stop will look for a change, unless an edit spares it that.
 fn open_question(call: &Call) -> Result<Option<SystemTime>> {
-    let activity = activity::untested(call)?;
-    Ok(activity.first_command.filter(|_| !changes::any_edit(&activity)))
+    let activity = activity::so_far(call)?.filter(|activity| !changes::any_edit(activity));
+    Ok(activity.and_then(|activity| activity.first_command))
 }
 
 /// A lock that only so many can hold.

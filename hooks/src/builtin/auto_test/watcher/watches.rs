@@ -2,7 +2,7 @@
 
 use crate::env::Env;
 use crate::status::Status;
-use crate::tree;
+use crate::{ignores, tree};
 use rustix::fs::inotify::{self, CreateFlags, Reader, WatchFlags};
 use rustix::io::Errno;
 use std::collections::{BTreeSet, HashMap};
@@ -13,8 +13,8 @@ use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-/// Each folder reports once, so a busy one cannot fill the queue. A write to a mapped file shows
-/// only when it is closed.
+/// Each folder reports once, so a busy one cannot fill the queue. Closing a file counts, since
+/// a write through a mapping is not reported.
 const ANY_CHANGE: WatchFlags = WatchFlags::ALL_EVENTS
     .difference(WatchFlags::ACCESS.union(WatchFlags::OPEN).union(WatchFlags::CLOSE_NOWRITE))
     .union(WatchFlags::ONESHOT);
@@ -32,6 +32,8 @@ pub struct Watches {
     most: usize,
     watched: HashMap<i32, PathBuf>,
     suspects: BTreeSet<PathBuf>,
+    /// The ignore rules from outside the tree, which decided what is watched.
+    rules: Vec<(Option<u64>, PathBuf)>,
 }
 
 impl Watches {
@@ -43,11 +45,14 @@ impl Watches {
             most: limit.trim().parse::<usize>().ok()? / shares,
             watched: HashMap::new(),
             suspects: BTreeSet::new(),
+            rules: Vec::new(),
         })
     }
 
     /// Watches each folder, and then reads its times for what changed before that.
     pub fn cover(&mut self, env: &Env, root: &Path, since: SystemTime) {
+        let lists = ignores::lists_for(env, root).into_iter();
+        self.rules = lists.map(|list| (stamp(&list), list)).collect();
         let is_suspect = |entry: &DirEntry| {
             entry.metadata().is_ok_and(|file| {
                 // A write under a file's other name is reported to that name's folder.
@@ -70,8 +75,11 @@ impl Watches {
         }
     }
 
-    /// `None` if the system has lost track.
+    /// `None` if the system has lost track, or other folders count now.
     pub fn suspects(&mut self) -> Option<&BTreeSet<PathBuf>> {
+        if self.rules.iter().any(|(before, list)| stamp(list) != *before) {
+            return None;
+        }
         let mut buffer = [MaybeUninit::uninit(); 16 << 10];
         let mut events = Reader::new(&self.queue, &mut buffer);
         loop {
@@ -83,4 +91,8 @@ impl Watches {
             };
         }
     }
+}
+
+fn stamp(path: &Path) -> Option<u64> {
+    path.metadata().ok().map(|file| Status::from(file).stamp(0))
 }
