@@ -83,7 +83,7 @@ impl Config {
                     .strip_suffix(" = true")
                     .is_some_and(|name| HOOKS.iter().any(|hook| hook.name == name))
         };
-        Self::of_user_unless(places, |text| text.lines().all(is_choice))
+        Self::of_user_unless(places, |text| text.split(['\r', '\n']).all(is_choice))
     }
 
     fn of_user_unless(places: &Places, is_moot: impl Fn(&str) -> bool) -> Result<Self> {

@@ -82,6 +82,14 @@ fn a_broken_config_is_named_once_in_a_session() {
 }
 
 #[test]
+fn a_config_whose_line_ends_hide_it_behind_a_comment_is_named() {
+    let sandbox = Sandbox::new();
+    write(sandbox.config_dir().join("config.toml"), "# mine\r[hooks]\rworkflow-state = false\r");
+    let reply = sandbox.hook("workflow-state", "UserPromptSubmit", json!({}));
+    assert_has(reply.notice(), "config.toml: line 1");
+}
+
+#[test]
 fn a_notice_is_not_used_up_where_the_host_would_drop_it() {
     let sandbox = Sandbox::new();
     write(sandbox.project.join(".ccg/config.toml"), "[hooks");
