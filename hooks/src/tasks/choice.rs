@@ -13,7 +13,7 @@ pub struct Choice {
     /// `None` also when the session's own task is unreadable: no other takes its place.
     pub task: Option<Task>,
     pub is_bound: bool,
-    /// The ids of tasks that lost only by being older; one more than is named, if there are that many.
+    /// Ids of tasks that lost only by being older; one more than is named, if there are so many.
     pub rivals: Vec<String>,
     pub unreadable: Vec<Unreadable>,
 }

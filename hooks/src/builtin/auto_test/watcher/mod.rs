@@ -62,7 +62,7 @@ pub fn work(call: &Call) -> Result<()> {
     }
     // Or the folder that the host was in could not be unmounted.
     std::env::set_current_dir("/")?;
-    let Some(_turn) = take_turn(&folder(call)) else { return Ok(()) };
+    let Some(_slot) = take_slot(&folder(call)) else { return Ok(()) };
     let Some(mut watches) = Watches::new(WATCH_SHARES) else { return Ok(()) };
     // A watcher that is killed leaves its socket.
     let (folder, stamp) = (folder(call), call.places.state().join("watchers.pruned"));
@@ -99,9 +99,9 @@ fn open_question(call: &Call) -> Result<Option<SystemTime>> {
 }
 
 /// A lock that only so many can hold.
-fn take_turn(folder: &Path) -> Option<File> {
-    let open = |number| files::open_private(&folder.join(format!("turn-{number}"))).ok();
-    (0..MAX_WATCHERS).filter_map(open).find(|turn| turn.try_lock().is_ok())
+fn take_slot(folder: &Path) -> Option<File> {
+    let open = |number| files::open_private(&folder.join(format!("slot-{number}"))).ok();
+    (0..MAX_WATCHERS).filter_map(open).find(|slot| slot.try_lock().is_ok())
 }
 
 /// The folder's name holds the version of what is said over its sockets.
