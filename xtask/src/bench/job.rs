@@ -78,11 +78,6 @@ impl Job {
         self
     }
 
-    /// The program, unless other cases or the system have it too.
-    pub fn own_program(&self) -> Option<&Path> {
-        Some(Path::new(&self.argv[0])).filter(|program| program.starts_with(&self.home))
-    }
-
     pub fn time(&mut self) -> Result<Duration> {
         let (time, _) = self.run(&["/bin/sh".into(), "-c".into(), (&self.line).into()])?;
         Ok(time)

@@ -11,33 +11,10 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 pub const INSTALL: [&str; 4] = ["install", "--yes", "--hooks", "all"];
+const HOOK: &str = "ccg-hook";
 /// The workspace's release profile.
 const RELEASE_FLAGS: [&str; 5] =
     ["-Copt-level=3", "-Ccodegen-units=1", "-Clto", "-Cpanic=abort", "-Cstrip=symbols"];
-
-/// How a program came to be in memory. Linux keeps a file just written in large pages, and one that
-/// it has read for running in small ones, which take longer to map.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Cache {
-    AsInstalled,
-    FromDisk,
-}
-
-impl Cache {
-    /// The system may have dropped `program` while the other cases were being prepared.
-    pub fn impose(self, program: &Path) -> Result<()> {
-        let copy = program.with_extension("new");
-        fs_err::copy(program, &copy)?;
-        fs_err::rename(copy, program)?;
-        let file = std::fs::File::open(program)?;
-        file.sync_all()?;
-        #[cfg(target_os = "linux")]
-        if self == Self::FromDisk {
-            rustix::fs::fadvise(&file, 0, None, rustix::fs::Advice::DontNeed)?;
-        }
-        Ok(())
-    }
-}
 
 pub struct Lab {
     _folder: tempfile::TempDir,
@@ -61,6 +38,7 @@ impl Lab {
             }
             workspace::run(&mut rustc)?;
         }
+        fs_err::copy(workspace::executable(programs, HOOK), lab.program(HOOK))?;
         Ok(lab)
     }
 
@@ -70,7 +48,15 @@ impl Lab {
 
     /// Waits until the fixtures are on disk, so that writing them slows no run.
     pub fn settle(&self) -> Result<()> {
-        workspace::run(Command::new("sync").arg("-f").arg(&self.root))
+        workspace::run(Command::new("sync").arg("-f").arg(&self.root))?;
+        // A program that was just written is cached in large pages, and starts sooner until the
+        // system splits or drops them. Read from disk, it is as users have it from then on.
+        #[cfg(target_os = "linux")]
+        for name in ["floor", HOOK] {
+            let program = std::fs::File::open(self.program(name))?;
+            rustix::fs::fadvise(program, 0, None, rustix::fs::Advice::DontNeed)?;
+        }
+        Ok(())
     }
 
     pub fn empty_home(&self) -> Result<PathBuf> {
@@ -83,6 +69,10 @@ impl Lab {
     pub fn installed_home(&self) -> Result<PathBuf> {
         let home = self.empty_home()?;
         Job::of(&self.installer, &INSTALL, &home, &home)?.printing("").time()?;
+        // As on a user's machine, all hooks are one file.
+        let installed = home.join(".local/share/ccg/bin").join(HOOK);
+        fs_err::remove_file(&installed)?;
+        fs_err::hard_link(self.program(HOOK), installed)?;
         Ok(home)
     }
 

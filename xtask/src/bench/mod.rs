@@ -10,7 +10,6 @@ mod report;
 
 use crate::workspace;
 use anyhow::{Result, ensure};
-use cases::Case;
 use job::Job;
 use lab::Lab;
 use report::Figures;
@@ -42,10 +41,10 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     eprintln!("Preparing {} cases", cases.len());
     let jobs: Vec<_> = cases.iter().map(|case| (case.job)(&lab)).collect();
     lab.settle()?;
-    let mut trials: Vec<_> = cases.iter().zip(jobs).map(Trial::of).collect();
+    let mut trials: Vec<_> = jobs.into_iter().map(Trial::of).collect();
 
     eprintln!("Timing {} rounds", args.rounds);
-    let mut order: Vec<_> = (0..trials.len()).collect();
+    let mut order = cases::round(&cases);
     let mut random = fixtures::random();
     for round in 0..usize::from(args.rounds) {
         // What ran just before decides how warm the caches are.
@@ -66,11 +65,9 @@ struct Trial {
 }
 
 impl Trial {
-    fn of((case, job): (&Case, Result<Job>)) -> Self {
-        let warm = |mut job: Job| {
-            job.own_program().map_or(Ok(()), |program| case.cache.impose(program))?;
-            (0..WARM_UPS).try_for_each(|_| job.time().map(drop)).map(|()| job)
-        };
+    fn of(job: Result<Job>) -> Self {
+        let warm =
+            |mut job: Job| (0..WARM_UPS).try_for_each(|_| job.time().map(drop)).map(|()| job);
         Self { job: job.and_then(warm), times: Vec::new() }
     }
 

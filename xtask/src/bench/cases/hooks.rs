@@ -18,16 +18,12 @@ const NO_TASKS: Shape = Shape { tasks: 0, ..USUAL };
 const SMALL_MEMORY: Memory = Memory::Megabytes(5.0);
 
 pub fn cases() -> Vec<Case> {
-    let floor = || {
-        Case::new(FLOOR, |lab| {
-            let (home, project) = (lab.empty_home()?, lab.project(USUAL)?);
-            fs_err::copy(lab.program("floor"), home.join("floor"))?;
-            let job = Job::of(&home.join("floor"), &[], &home, &project)?;
-            Ok(job.fed(prompt(OFF_TOPIC).sent_in(&project)))
-        })
-    };
-    let usual = || [floor()].into_iter().chain(at_work());
-    usual().chain(idle()).chain(large()).chain(usual().map(Case::after_restart)).collect()
+    let floor = Case::new(FLOOR, |lab| {
+        let (floor, project) = (lab.program("floor"), lab.project(USUAL)?);
+        Ok(Job::of(&floor, &[], &lab.empty_home()?, &project)?
+            .fed(prompt(OFF_TOPIC).sent_in(&project)))
+    });
+    [floor].into_iter().chain(at_work()).chain(idle()).chain(large()).collect()
 }
 
 fn at_work() -> Vec<Case> {

@@ -6,7 +6,7 @@ mod hooks;
 
 use super::fixtures::Shape;
 use super::job::Job;
-use super::lab::{Cache, Lab};
+use super::lab::Lab;
 use anyhow::{Result, ensure};
 
 const FLOOR: &str = "floor";
@@ -21,7 +21,6 @@ pub struct Case {
     pub target: Option<Target>,
     /// It runs in one round of so many.
     pub every: usize,
-    pub cache: Cache,
     pub job: Box<SetUp>,
 }
 
@@ -41,13 +40,7 @@ pub enum Memory {
 
 impl Case {
     fn new(name: impl Into<String>, job: impl Fn(&Lab) -> Result<Job> + 'static) -> Self {
-        Self {
-            name: name.into(),
-            target: None,
-            every: 1,
-            cache: Cache::AsInstalled,
-            job: Box::new(job),
-        }
+        Self { name: name.into(), target: None, every: 1, job: Box::new(job) }
     }
 
     fn within(self, factor: f64, baseline: &str, memory: Memory) -> Self {
@@ -57,16 +50,6 @@ impl Case {
     /// Shown beside `baseline`, with no target: what another case costs in worse conditions.
     fn beside(self, baseline: &str) -> Self {
         self.within(f64::INFINITY, baseline, Memory::Any)
-    }
-
-    fn after_restart(self) -> Self {
-        let rename = |name: &str| format!("{name}, after a restart");
-        let baseline = self.target.as_ref().map(|target| rename(&target.baseline));
-        let case = Self { name: rename(&self.name), cache: Cache::FromDisk, ..self };
-        match baseline {
-            Some(baseline) => case.beside(&baseline),
-            None => case,
-        }
     }
 
     fn every(self, every: usize) -> Self {
@@ -91,6 +74,15 @@ pub fn matching(text: &str) -> Result<Vec<Case>> {
     }
     cases.retain(|case| wanted.contains(&case.name));
     Ok(cases)
+}
+
+/// The cases of one round, by index. The floor runs as often as the hooks together, or their one
+/// program would be warmer in the processor's caches.
+pub fn round(cases: &[Case]) -> Vec<usize> {
+    let is_in_each_round = |case: &&Case| case.every == 1 && case.target.is_some();
+    let more = cases.iter().filter(is_in_each_round).skip(1);
+    let floor = cases.iter().position(|case| case.name == FLOOR);
+    (0..cases.len()).chain(more.filter_map(|_| floor)).collect()
 }
 
 #[cfg(test)]
