@@ -21,5 +21,6 @@ extern "C" fn main() -> libc::c_int {
     if has_stdout {
         ccg_hooks::entry::main();
     }
-    0
+    // SAFETY: the reply is flushed, and nothing else waits for the exit.
+    unsafe { libc::_exit(0) }
 }

@@ -90,8 +90,13 @@ impl Job {
 
     /// Peak resident bytes.
     pub fn memory(&mut self, gauge: &Path) -> Result<u64> {
-        let (_, output) = self.run(&[&[gauge.into()], &self.argv[..]].concat())?;
+        let output = self.under(&[gauge.into()])?;
         Ok(String::from_utf8_lossy(&output.stderr).lines().last().unwrap_or_default().parse()?)
+    }
+
+    /// Has `tool` run `argv`.
+    pub fn under(&mut self, tool: &[OsString]) -> Result<Output> {
+        Ok(self.run(&[tool, &self.argv[..]].concat())?.1)
     }
 
     fn run(&mut self, argv: &[OsString]) -> Result<(Duration, Output)> {

@@ -26,7 +26,7 @@ pub fn cases() -> Vec<Case> {
     [floor].into_iter().chain(at_work()).chain(idle()).chain(large()).collect()
 }
 
-fn at_work() -> Vec<Case> {
+pub fn at_work() -> Vec<Case> {
     let case = |name, factor, job: fn(&Lab) -> Result<Job>| {
         Case::new(name, job).within(factor, FLOOR, SMALL_MEMORY)
     };
