@@ -46,7 +46,7 @@ impl Status {
     }
 }
 
-pub fn since_1970(time: SystemTime) -> Duration {
+fn since_1970(time: SystemTime) -> Duration {
     time.duration_since(UNIX_EPOCH).unwrap_or_default()
 }
 

@@ -207,7 +207,7 @@ impl Located {
         }
     }
 
-    pub fn is_in(&self, globs: &[String]) -> bool {
+    fn is_in(&self, globs: &[String]) -> bool {
         selects(globs, |glob| self.matches(glob))
     }
 

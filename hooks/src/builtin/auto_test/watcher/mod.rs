@@ -31,7 +31,9 @@ const CHECK_EVERY: Timespec = Timespec { tv_sec: 1, tv_nsec: 0 };
 /// For a turn's first command.
 pub fn start(call: &Call) -> Result<()> {
     let index = call.project().git_dir().and_then(|git| git.join("index").metadata().ok());
-    if index.is_some_and(|index| index.len() > SMALL_GIT_INDEX_BYTES) {
+    let is_large = index.is_some_and(|index| index.len() > SMALL_GIT_INDEX_BYTES);
+    // Most commands follow an edit, and then the tests will run whatever a watcher says.
+    if is_large && open_question(call)?.is_some() {
         worker::start(call).context("cannot start the watcher")?;
     }
     Ok(())
