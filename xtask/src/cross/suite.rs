@@ -15,6 +15,13 @@ const BUILD_TESTS: [&str; 5] =
     ["test", "--workspace", "--locked", "--no-run", "--message-format=json-render-diagnostics"];
 /// The modules that test the installer and not the hooks, or that measure the hook's own process.
 const NOT_UNDER_QEMU: [&str; 3] = ["lifecycle::", "release::", "stress::"];
+/// In these the hook starts itself in the background, which a program under qemu cannot.
+const STARTS_ITSELF: [&str; 4] = [
+    "rules::caveman_examples::the_count_of_failing_tests_reaches_the_model_within_the_turn",
+    "rules::caveman_examples::the_formatter_gets_each_file_as_one_argument",
+    "rules::events::async_rules_keep_nobody_waiting",
+    "rules::events::every_event_runs_its_rule_and_its_output_reaches_the_model",
+];
 
 /// Runs the suite for Windows. A test of this machine's that it lacks must have a reason too.
 pub fn under_wine(filters: &[String]) -> Result<()> {
@@ -53,7 +60,8 @@ pub fn under_qemu() -> Result<()> {
     workspace::run(&mut toolchain::zigbuild(&build, &[LINUX_ARM])?)?;
     let mut test = workspace::cargo();
     test.args(["test", "--workspace", "--locked", "--test=it", "--"]);
-    test.args(NOT_UNDER_QEMU.iter().flat_map(|module| ["--skip", module]));
+    test.args(NOT_UNDER_QEMU.iter().chain(&STARTS_ITSELF).flat_map(|name| ["--skip", name]));
+    println!("Skipped, as the hook cannot start itself:\n    {}", STARTS_ITSELF.join("\n    "));
     test.env("CCG_TEST_EMULATOR", qemu);
     let hook = toolchain::output().join(LINUX_ARM.triple).join("debug/ccg-hook");
     workspace::run(test.env("CCG_TEST_HOOK", hook))

@@ -94,7 +94,10 @@ impl Wine {
     }
 
     fn native(&self, program: impl AsRef<OsStr>) -> Command {
-        let (mut command, root) = (Command::new(program), self.root.path());
+        // At a random address, the heap of one wine process in 5,000 lies where Windows keeps its
+        // shared data, and that process fails to start with error 1359.
+        let (mut command, root) = (Command::new("setarch"), self.root.path());
+        command.arg("--addr-no-randomize").arg(program);
         command.env_clear().current_dir(root).env("PATH", "/usr/bin:/bin").env("LANG", "C.UTF-8");
         command.env("HOME", root).env("USER", USER).env("WINEPREFIX", root.join("wine"));
         command.env("WINEDEBUG", "-all");
