@@ -7,6 +7,16 @@ pub enum Unit {
     Utf8,
 }
 
+impl Unit {
+    /// What users call it, in the plural.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Utf16 => "characters",
+            Self::Utf8 => "bytes",
+        }
+    }
+}
+
 /// A limit on the size of a text.
 #[derive(Clone, Copy, Debug)]
 pub struct Budget {

@@ -42,11 +42,6 @@ impl<'a> Specs<'a> {
         Self { project, listing }
     }
 
-    /// Whether the project has no specs.
-    pub fn is_empty(&self) -> bool {
-        self.listing.files.is_empty()
-    }
-
     /// Returns the specs that cover one of `paths`, each cut to `budget`. Those whose name
     /// `is_known` are not read.
     pub fn covering(

@@ -49,7 +49,10 @@ impl Listing {
     fn add(&mut self, folder: &Path, prefix: &str, project: Option<&Project>) -> Result<()> {
         ensure!(prefix.matches('/').count() <= MAX_DEPTH, "it is over {MAX_DEPTH} folders deep");
         let Some(items) = files::if_exists(folder.read_dir())? else { return Ok(()) };
-        project.map(|project| project.resolve(folder)).transpose()?;
+        // Below the top, only a link can lead out of the project.
+        if let Some(project) = project.filter(|_| prefix.is_empty() || folder.is_symlink()) {
+            project.resolve(folder)?;
+        }
         for item in items {
             let item = item?;
             self.seen += 1;

@@ -8,8 +8,9 @@ use crate::hook::{Call, SHARED_TIMEOUT_SECONDS, Shared, Trigger};
 use crate::state::session::SessionState;
 use anyhow::Result;
 use serde_json::Value;
+use std::hash::BuildHasher;
 use std::time::{SystemTime, UNIX_EPOCH};
-use xxhash_rust::xxh3::xxh3_64;
+use xxhash_rust::xxh3::{Xxh3DefaultBuilder, xxh3_64};
 
 /// Past twice this many claims, only so many are kept.
 const KEPT: usize = 16;
@@ -39,7 +40,7 @@ impl Claimant {
 
     fn claim_part(&self, shared: &Shared, part: &str, within_seconds: u32) -> Result<bool> {
         let now = SystemTime::now().duration_since(UNIX_EPOCH)?.as_secs();
-        let key = format!("{:x} {} {part} ", identity(shared.event.payload)?, shared.host.name);
+        let key = format!("{:x} {} {part} ", identity(shared.event.payload), shared.host.name);
         let own = format!("{:x}", self.handler);
         let mut claims = SessionState::open(shared.places, shared.event.session_id, "claims")?;
         let newest_first = claims.entries().iter().rev().filter_map(|claim| {
@@ -63,7 +64,7 @@ impl Claimant {
 }
 
 /// Hashes a payload without its time, which a host may take anew for each file of handlers.
-fn identity(payload: &Value) -> Result<u64> {
+fn identity(payload: &Value) -> u64 {
     let fields = payload.as_object().into_iter().flatten().filter(|(key, _)| *key != "timestamp");
-    Ok(xxh3_64(&serde_json::to_vec(&Vec::from_iter(fields))?))
+    Xxh3DefaultBuilder.hash_one(Vec::from_iter(fields))
 }

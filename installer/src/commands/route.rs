@@ -101,7 +101,8 @@ pub fn run(app: &App, args: Args) -> Result<ExitCode> {
         let heading = [heading, "Size", "Decided by"].map(String::from).to_vec();
         app.terminal
             .table("", &Vec::from_iter([heading].into_iter().chain(choices.iter().map(row))));
-        app.terminal.say(format!("\nSize in all: {size} of the {} allowed.", budget.limit));
+        let (limit, unit) = (budget.limit, budget.unit.name());
+        app.terminal.say(format!("\nSize in all: {size} of the {limit} {unit} allowed."));
     }
     if !app.places.domains().is_dir() {
         let folder = app.places.show(&app.places.domains());

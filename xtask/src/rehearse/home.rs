@@ -49,7 +49,7 @@ impl Home {
         let mut command = Command::new(program);
         command.env_clear().current_dir(self.root.path().join("project"));
         if cfg!(windows) {
-            let system = ["PATH", "PATHEXT", "SYSTEMROOT", "WINDIR"];
+            let system = ["PATH", "PATHEXT", "PSModuleAnalysisCachePath", "SYSTEMROOT", "WINDIR"];
             command.envs(
                 system.map(|name| (name, crate::workspace::variable(name).unwrap_or_default())),
             );

@@ -11,7 +11,7 @@ fn it_shows_topics_terms_and_sizes() {
     assert_eq!(
         sandbox.cli(&["route", "Zebras", "eat hay"]).ok(),
         "Topic  Size  Decided by\nzoo    53    zebras, hay (weak)\n\n\
-         Size in all: 53 of the 10000 allowed.\n"
+         Size in all: 53 of the 10000 characters allowed.\n"
     );
     assert_has(&sandbox.cli(&["route", "hay"]).ok(), "nothing would be injected");
 }

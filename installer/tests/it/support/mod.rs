@@ -104,7 +104,9 @@ impl Sandbox {
         command.env_clear().current_dir(&self.project).env("HOME", &self.home);
         if cfg!(windows) {
             // Without PATHEXT, PowerShell opens a program as if it were a document.
-            let needed = ["COMSPEC", "PATH", "PATHEXT", "SYSTEMROOT", "WINDIR"];
+            // Without its cache of modules, it reads all of them at each start.
+            let needed =
+                ["COMSPEC", "PATH", "PATHEXT", "PSModuleAnalysisCachePath", "SYSTEMROOT", "WINDIR"];
             let is_needed = |name: &OsStr| needed.iter().any(|it| name.eq_ignore_ascii_case(it));
             command.envs(std::env::vars_os().filter(|(name, _)| is_needed(name)));
             command.env("USERPROFILE", &self.home).env("TEMP", &self.root);

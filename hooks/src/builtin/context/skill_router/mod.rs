@@ -57,13 +57,14 @@ fn run(call: &Call) -> Result<Outcome> {
 fn for_files(call: &Call, library: &Library) -> Vec<Block> {
     let effects = call.effects();
     let written = Vec::from_iter(effects.writes().iter().filter_map(|write| write.target.path()));
-    let specs = Specs::new(call.project());
-    // Finding what a command reads means parsing it.
-    let read = if specs.is_empty() { Vec::new() } else { effects.reads() };
+    let read = effects.reads();
     let touched = Vec::from_iter(written.iter().copied().chain(read.iter().map(PathBuf::as_path)));
+    if touched.is_empty() {
+        return Vec::new();
+    }
     let is_sent = |name: &str| Sent::open(call).is_ok_and(|sent| sent.contains(name));
     let tell = |error| call.tell_once(text::one_line(&format!("ccg: {error:#}"), 400));
-    let specs = specs.covering(&touched, call.room(), is_sent, tell);
+    let specs = Specs::new(call.project()).covering(&touched, call.room(), is_sent, tell);
     specs.into_iter().chain(library.covering(&written)).map(|found| found.block).collect()
 }
 
