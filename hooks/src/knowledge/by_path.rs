@@ -123,10 +123,8 @@ impl Library<'_> {
         if paths.is_empty() {
             return matches;
         }
-        let domains = self.places.domains();
-        let entry = |name: &str| Entry::from_user(name.into(), domains.join(format!("{name}.md")));
         // A file that cannot be read is reported at a prompt.
-        self.visit(Some(USER_NOTES.map(entry).into()), &mut |file| {
+        self.visit(Some(USER_NOTES.map(|name| self.users_entry(name)).into()), &mut |file| {
             let Ok((entry, text)) = file else { return };
             let document = Document::parse(text);
             if let Some(glob) = matching_glob(&document, &paths) {

@@ -2,6 +2,7 @@
 
 use super::front_matter::{Document, List};
 use super::passage::{BREAK, Passage, Span, is_han};
+use super::words::{self, Words};
 use super::{asides, cues, lines, names, term};
 use serde::Serialize;
 use std::cell::OnceCell;
@@ -47,6 +48,8 @@ pub struct Clue {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Weight {
+    /// No trigger, but a word that the learned weights go by.
+    Learned,
     Hint,
     Symptom,
     Weak,
@@ -59,6 +62,7 @@ impl Weight {
             Self::Strong => ENOUGH,
             Self::Weak | Self::Symptom => ENOUGH / 2,
             Self::Hint => ENOUGH / 4,
+            Self::Learned => 0,
         }
     }
 }
@@ -128,6 +132,11 @@ impl Reader {
         !self.wording().is_empty()
     }
 
+    /// Adds the words of a request that can count for `document` to `words`.
+    pub fn add_words(&self, document: &Document, words: &mut Words) {
+        words::add(words, &self.passage.chars, &self.left_out(document), &self.passage.names);
+    }
+
     /// Returns a paste's evidence for `document`, if there is enough.
     pub fn weigh_paste(&self, document: &Document) -> Option<Evidence> {
         let has_own_list = document.lists(List::Pasted).next().is_some();
@@ -189,11 +198,7 @@ impl Reader {
 
     /// Where each term counts: a word serves one term, and none in an aside or in `unless`.
     fn count_once(&self, document: &Document, terms: &[Term]) -> Vec<(Vec<Span>, Weight)> {
-        let unless = document.lists(List::Unless);
-        let mut spent: Vec<_> =
-            unless.flat_map(|list| term::covered(&self.passage, list)).collect();
-        spent.extend_from_slice(self.asides.get_or_init(|| asides::find(&self.passage)));
-        let mut found = Vec::new();
+        let (mut spent, mut found) = (self.left_out(document), Vec::new());
         for &Term { text, list, weight } in terms {
             let matches = term::matches(&self.passage, text, &spent);
             if let Some(first) = matches.first() {
@@ -220,6 +225,13 @@ impl Reader {
             && !lines::asks(&clause)
             // A Chinese question mark is not kept in a passage.
             && !clause.ends_with(['吗', '呢'])
+    }
+
+    /// The asides, and the words that `document` has under `unless`.
+    fn left_out(&self, document: &Document) -> Vec<Span> {
+        let asides = self.asides.get_or_init(|| asides::find(&self.passage));
+        let unless = document.lists(List::Unless);
+        unless.flat_map(|list| term::covered(&self.passage, list)).chain(asides.clone()).collect()
     }
 
     fn wording(&self) -> &[Span] {

@@ -18,9 +18,10 @@ pub enum List {
     Hints,
     Unless,
     Paths,
+    Learned,
 }
 
-const KEYS: [(&str, List); 12] = [
+const KEYS: [(&str, List); 13] = [
     ("strong", List::Strong),
     ("mentions", List::Mentions),
     ("pasted", List::Pasted),
@@ -29,6 +30,7 @@ const KEYS: [(&str, List); 12] = [
     ("hints", List::Hints),
     ("symptoms", List::Symptoms),
     ("unless", List::Unless),
+    ("learned", List::Learned),
     ("triggers", List::Strong),
     ("trigger", List::Strong),
     ("keywords", List::Strong),
@@ -80,6 +82,11 @@ impl<'a> Document<'a> {
     pub fn lists(&self, list: List) -> impl Iterator<Item = &str> {
         let runs = self.runs.iter().filter(move |run| run.list == list);
         runs.map(|run| &**run.tidied.get_or_init(|| tidy(run.written)))
+    }
+
+    /// Whether the learned weights may bring this file.
+    pub fn is_learned(&self) -> bool {
+        self.lists(List::Learned).any(|value| value.trim().eq_ignore_ascii_case("true"))
     }
 
     /// Returns the globs under `paths`, which may be a YAML list of either style or one string.

@@ -98,6 +98,11 @@ impl<'a> Library<'a> {
         }
     }
 
+    /// Returns the user's file for `topic`, which need not exist.
+    pub(super) fn users_entry(&self, topic: &str) -> Entry {
+        Entry::from_user(topic.into(), self.places.domains().join(format!("{topic}.md")))
+    }
+
     pub(super) fn show(&self, entry: &Entry) -> String {
         self.show_path(&entry.path, entry.owner)
     }

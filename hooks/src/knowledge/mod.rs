@@ -10,6 +10,7 @@ mod front_matter;
 mod host_text;
 mod index;
 mod injection;
+mod learned;
 mod library;
 mod lines;
 mod message;
@@ -18,10 +19,12 @@ mod passage;
 mod phrase;
 mod query;
 mod term;
+mod words;
 
 pub use by_path::{PathMatch, Specs};
 pub use evidence::{Clue, Evidence, Weight};
 pub use injection::{Block, Injection};
+pub use learned::PADDING;
 pub use library::Library;
 pub use query::Query;
 
@@ -79,9 +82,30 @@ impl Library<'_> {
             }
             Err(error) => on_error(error),
         });
+        if candidates.is_empty() {
+            return Vec::from_iter(self.learned_topic(query));
+        }
         candidates.sort_by(|a, b| a.file.name.cmp(&b.file.name));
         query.choose(&mut candidates);
         candidates.into_iter().map(|it| Topic { block: it.file, evidence: it.evidence }).collect()
+    }
+
+    /// Returns the topic that the learned weights find, if its file asks to be found by them.
+    fn learned_topic(&self, query: &Query) -> Option<Topic> {
+        let ((name, _), mut topic) = (learned::topic(&query.words())?, None);
+        self.visit(Some(vec![self.users_entry(name)]), &mut |file| {
+            // Once the file is read, it is known which words have another sense for it.
+            if let Ok((entry, text)) = file
+                && entry.name == name
+                && let document = Document::parse(text)
+                && document.is_learned()
+                && let Some((still, evidence)) = learned::topic(&query.words_for(&document))
+                && still == name
+            {
+                topic = self.block(entry, &document).map(|block| Topic { block, evidence });
+            }
+        });
+        topic
     }
 
     /// Returns what would be sent for a file; `None` if it is empty or switched off.

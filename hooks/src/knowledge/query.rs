@@ -4,10 +4,13 @@ use super::evidence::{Evidence, Reader};
 use super::front_matter::Document;
 use super::message::Message;
 use super::passage::Passage;
+use super::words::{self, Words};
 use std::cmp::Reverse;
 
 /// A short request that names more topics than this is a list of technologies.
 const MAX_TOPICS: usize = 3;
+/// The learned weights see this many characters at each end of a paste.
+const PASTE_END: usize = 200;
 
 /// A prompt, made ready to be weighed against any number of files.
 pub struct Query {
@@ -60,6 +63,27 @@ impl Query {
         candidates.sort_by_key(|it| (it.basis, Reverse(it.evidence.score)));
         let named = candidates.iter().filter(|it| it.basis == Basis::Named).count();
         candidates.truncate(if self.is_long { 1 } else { named.clamp(1, MAX_TOPICS) });
+    }
+
+    /// Returns what the learned weights go by. A request about wording has nothing for them.
+    pub fn words(&self) -> Words {
+        self.words_for(&Document::default())
+    }
+
+    /// Like [`Self::words`], without those that `document` has under `unless`.
+    pub(super) fn words_for(&self, document: &Document) -> Words {
+        let mut words = Words::new();
+        if !self.asked.is_about_wording() {
+            self.asked.add_words(document, &mut words);
+        }
+        if let Some(paste) = &self.paste {
+            let chars = &paste.passage.chars;
+            let (start, rest) = chars.split_at(chars.len().min(PASTE_END));
+            for end in [start, &rest[rest.len().saturating_sub(PASTE_END)..]] {
+                words::add(&mut words, end, &[], &[]);
+            }
+        }
+        words
     }
 
     /// Returns the texts in which triggers are looked for.

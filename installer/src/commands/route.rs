@@ -143,5 +143,6 @@ fn describe_clue(clue: &Clue) -> String {
         Weight::Weak => format!("{} (weak)", clue.words),
         Weight::Symptom => format!("{} (symptom)", clue.words),
         Weight::Hint => format!("{} (hint)", clue.words),
+        Weight::Learned => format!("{} (learned)", clue.words),
     }
 }

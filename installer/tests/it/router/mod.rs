@@ -4,6 +4,7 @@ mod by_path;
 mod delivery;
 #[cfg(unix)]
 mod index;
+mod learned;
 mod own_files;
 mod prompts;
 mod regression;
