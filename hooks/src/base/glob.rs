@@ -49,6 +49,14 @@ pub fn matches_stars(pattern: &str, text: &str) -> bool {
     between.and_then(find_parts).is_some()
 }
 
+/// Like [`matches_stars`], where `git push *` and `git push:*` also take a bare `git push`.
+pub fn matches_command(pattern: &str, line: &str) -> bool {
+    match pattern.strip_suffix(":*").or(pattern.strip_suffix(" *")) {
+        Some(stem) => matches_stars(stem, line) || matches_stars(&format!("{stem} *"), line),
+        None => matches_stars(pattern, line),
+    }
+}
+
 fn after<'a>(text: &'a str, part: &str) -> Option<&'a str> {
     Some(text.split_once(part)?.1)
 }

@@ -74,9 +74,14 @@ impl Step<'_, '_> {
         };
         let target = |name: &str| command.path(name.trim()).map_or(Target::Unknown, Target::Path);
         let mut files: Vec<(&str, String)> = Vec::new();
-        for line in patch.lines() {
+        let earlier = [""].into_iter().chain(patch.lines());
+        for (line, earlier) in patch.lines().zip(earlier) {
             let header = ["+++ b/", "+++ ", "*** Add File: ", "*** Update File: ", "*** Move to: "];
-            if let Some(name) = header.iter().find_map(|start| line.strip_prefix(start)) {
+            if line.starts_with("+++ /dev/null") {
+                let name =
+                    earlier.trim_start_matches("--- ").split('\t').next().unwrap_or_default();
+                self.delete_at(target(name.strip_prefix("a/").unwrap_or(name)), false, None);
+            } else if let Some(name) = header.iter().find_map(|start| line.strip_prefix(start)) {
                 files.push((name.split('\t').next().unwrap_or_default(), String::new()));
             } else if let Some(name) = line.strip_prefix("*** Delete File: ") {
                 self.delete_at(target(name), false, None);

@@ -176,8 +176,8 @@ impl Step<'_, '_> {
             _ => {
                 // Only the first argument can be options without a dash, as in `tar xf a.tar`.
                 let first = command.arguments().first().map_or("", Word::as_str);
-                let unpacks =
-                    command.options("-C -f").has("-x --extract") || first.starts_with('x');
+                let unpacks = command.options("-C -f").has("-x --extract")
+                    || !first.starts_with('-') && first.contains('x');
                 (unpacks, "-C --directory")
             }
         };

@@ -3,13 +3,16 @@
 use super::Effects;
 use crate::base::glob::matches_across_slashes;
 use crate::base::text::{is_in, with_slashes};
-use crate::shell::{Command, Word};
+use crate::shell::{Command, Text, Word};
 use walkdir::{DirEntry, WalkDir};
 
 const ACTIONS: &str = "-delete -print -print0 -exec -execdir -ok -okdir";
 const VALUED: &str = "-name -iname -path -ipath -wholename -type -maxdepth -mindepth -mtime -mmin \
     -atime -amin -ctime -cmin -size -newer -newermt -regex -iregex -regextype -user -group -perm \
     -links -lname -printf";
+/// These change how the search goes, or join tests, and hold for every file.
+const ALWAYS_MET: &str =
+    "-a -and -true -maxdepth -mindepth -regextype -depth -xdev -mount -daystart";
 const MAX_WORDS: usize = 500;
 
 /// The folders that the search starts from; none means the current one.
@@ -29,13 +32,14 @@ fn root_range(words: &[Word]) -> (usize, usize) {
 pub fn matches(effects: &Effects, find: &Command) -> Option<Vec<String>> {
     let expression = &find.arguments()[root_range(find.arguments()).1..];
     let words: Vec<_> =
-        expression.iter().map(|it| it.pattern().unwrap_or_else(|| "*".into())).collect();
+        expression.iter().map(|it| it.pattern().unwrap_or_else(|| Text::GAP.into())).collect();
     let words: Vec<_> = words.iter().map(String::as_str).collect();
     if words.len() > MAX_WORDS {
         return None;
     }
     let number = |name| words.windows(2).find(|pair| pair[0] == name)?[1].parse::<usize>().ok();
     let has_action = words.iter().any(|word| is_in(ACTIONS, word));
+    let deletes = words.contains(&"-delete");
     let names = roots(find).iter().map(|word| word.names(find.folder.as_deref()));
     let mut names = names.collect::<Option<Vec<_>>>()?.concat();
     names.extend(roots(find).is_empty().then(|| ".".into()));
@@ -53,9 +57,10 @@ pub fn matches(effects: &Effects, find: &Command) -> Option<Vec<String>> {
                 below if below.is_empty() => name.clone(),
                 below => format!("{}/{below}", name.trim_end_matches('/')),
             };
+            let (acts, prunes) = (false, false);
             let mut trial =
-                Trial { words: &words, entry: &entry, path: &path, acts: false, prunes: false };
-            let is_match = trial.any(true);
+                Trial { words: &words, entry: &entry, path: &path, deletes, acts, prunes };
+            let is_match = trial.any(Some(true)) != Some(false);
             if trial.prunes && entry.file_type().is_dir() {
                 entries.skip_current_dir();
             }
@@ -67,11 +72,25 @@ pub fn matches(effects: &Effects, find: &Command) -> Option<Vec<String>> {
     Some(found)
 }
 
-/// Applies the expression to one file. Where a method is not `live`, it only passes over words.
+/// Whether something holds; `None` where that cannot be told, as for `-regex`.
+type Truth = Option<bool>;
+
+fn both(a: Truth, b: Truth) -> Truth {
+    if a == Some(false) || b == Some(false) { Some(false) } else { a.and(b) }
+}
+
+fn not(truth: Truth) -> Truth {
+    truth.map(|it| !it)
+}
+
+/// Applies the expression to one file. `live` says whether `find` gets to a word: an action that
+/// it may get to counts, and a `-prune` only if it surely does.
 struct Trial<'t> {
     words: &'t [&'t str],
     entry: &'t DirEntry,
     path: &'t str,
+    /// With a `-delete` in the expression, what is only printed is not acted on.
+    deletes: bool,
     acts: bool,
     prunes: bool,
 }
@@ -81,38 +100,41 @@ impl<'t> Trial<'t> {
         self.words.split_off_first().copied().unwrap_or_default()
     }
 
-    fn any(&mut self, live: bool) -> bool {
-        let mut result = self.all(live);
+    fn any(&mut self, live: Truth) -> Truth {
+        let mut none = not(self.all(live));
         while let ["-o" | "-or", rest @ ..] = self.words {
             self.words = rest;
-            result |= self.all(live && !result);
+            none = both(none, not(self.all(both(live, none))));
         }
-        result
+        not(none)
     }
 
-    fn all(&mut self, live: bool) -> bool {
-        let mut result = true;
+    fn all(&mut self, live: Truth) -> Truth {
+        let mut result = Some(true);
         while !matches!(self.words, [] | ["-o" | "-or" | ")", ..]) {
-            // A test that cannot be made counts as met, with or without `!`.
-            result &= self.one(live && result).unwrap_or(true);
+            result = both(result, self.one(both(live, result)));
         }
         result
     }
 
-    fn one(&mut self, live: bool) -> Option<bool> {
-        let word = self.next();
+    fn one(&mut self, live: Truth) -> Truth {
+        let (word, may_run) = (self.next(), live != Some(false));
         match word {
-            "!" | "-not" => return self.one(live).map(|result| !result),
-            "(" => return Some((self.any(live), self.next()).0),
-            "-prune" => self.prunes |= live,
+            "!" | "-not" => return not(self.one(live)),
+            "(" => return (self.any(live), self.next()).0,
+            "-prune" => self.prunes |= live == Some(true),
             "-exec" | "-execdir" | "-ok" | "-okdir" => {
-                self.acts |= live;
+                self.acts |= may_run;
                 while !matches!(self.next(), "" | ";" | "+") {}
             }
-            "-delete" | "-print" | "-print0" => self.acts |= live,
+            "-delete" => self.acts |= may_run,
+            "-print" | "-print0" => self.acts |= may_run && !self.deletes,
             _ => {
                 let value = if is_in(VALUED, word) { self.next() } else { "" };
-                return self.test(word, value).filter(|_| live);
+                if !is_in(ALWAYS_MET, word) {
+                    return (may_run && !value.contains(Text::GAP))
+                        .then(|| self.test(word, value))?;
+                }
             }
         }
         Some(true)

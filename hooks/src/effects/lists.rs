@@ -52,7 +52,11 @@ impl Effects<'_> {
             "find" => find::matches(self, command),
             "git" if asks_git => self.git_lines(&GitCommand::new(command)?),
             "ls" => listing(command),
-            "cat" if !options.operands.is_empty() => file_lines(&command.path(options.operand(0))?),
+            "cat" if !options.operands.is_empty() => {
+                let files =
+                    options.operands.iter().map(|it| file_lines(&command.path(it.as_str())?));
+                Some(files.collect::<Option<Vec<_>>>()?.concat())
+            }
             "echo" => {
                 let names = options.operands.iter().map(|word| word.names(folder));
                 Some(split(
@@ -204,7 +208,11 @@ fn filtered(mut lines: Vec<String>, grep: &Command) -> Option<Vec<String>> {
     let is_plain = !pattern.contains(")*")
         && !pattern.contains(")+")
         && pattern.matches(['*', '+']).count() < 4;
+    // These mean something else to JavaScript, whose patterns are the ones that we can run.
+    let is_posix =
+        ["\\(", "\\+", "\\?", "\\{", "\\<", "\\>", "[:"].iter().any(|it| pattern.contains(it));
     if !is_plain
+        || is_posix
         || pattern.len() > MAX_PATTERN_BYTES
         || !options.has_only("-v -E -e -i -z --regexp")
     {

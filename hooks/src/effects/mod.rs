@@ -23,7 +23,7 @@ use crate::base::language::Language;
 use crate::protocol::event::{Action, Event};
 use crate::shell::{self, Command, Start, Unreadable};
 use crate::sys::env::Env;
-use crate::sys::files::{normalize, real_path};
+use crate::sys::files::real_path;
 use crate::sys::git::Git;
 use std::borrow::Cow;
 use std::cell::OnceCell;
@@ -223,13 +223,7 @@ impl<'a> Effects<'a> {
     fn parsed(&self) -> &Result<Vec<Command>, Unreadable> {
         self.commands.get_or_init(|| {
             let Some((source, language)) = self.event.shell_script() else { return Ok(Vec::new()) };
-            // A shell tool can name the folder to run in. Under other keys, the host's dialect has
-            // already made it the event's.
-            let input = self.event.tool.as_ref().map(|tool| tool.input);
-            let named = input.and_then(|input| input["dir_path"].as_str());
-            let folder = normalize(&self.event.cwd.join(named.unwrap_or_default()));
-            let start = Start { folder: &folder, ..self.start };
-            Ok(script::with_shell_calls(shell::follow(source, language, start)?, start))
+            Ok(script::with_shell_calls(shell::follow(source, language, self.start)?, self.start))
         })
     }
 

@@ -80,6 +80,7 @@ const CONTINUED: &str = "continued";
 /// back for ever. Session state holds the flag until the user's next prompt.
 fn correct(payload: &mut Value, places: &Places) -> Result<bool> {
     expansion::undo(payload, None);
+    wire::move_to_tools_folder(payload, "dir_path");
     // Without state the calls count as the lead's, which is no reason to drop a guard's answer.
     let _ = name_subagent(payload, places);
     let session = text(payload, "session_id");

@@ -156,7 +156,9 @@ impl std::fmt::Display for Unreadable {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
         match self {
             Self::Syntax => write!(f, "the command does not parse"),
-            Self::TooLong => write!(f, "the command is over {} MiB", MAX_BYTES >> 20),
+            Self::TooLong => {
+                write!(f, "the command is over {} MiB, or expands too far", MAX_BYTES >> 20)
+            }
             Self::TooDeep => write!(f, "the command nests over {MAX_DEPTH} levels"),
             Self::TooManyPipes => write!(f, "the command has over {MAX_PIPES} `|` signs"),
             Self::TooSlow => write!(f, "the command took over {} s to parse", MAX_TIME.as_secs()),

@@ -186,15 +186,30 @@ pub fn split(value: String) -> Vec<String> {
     words.filter(|word| !word.is_empty()).map(Into::into).collect()
 }
 
+/// Expands `1..3`, `08..10`, `3..1` or `a..c`, as far as the limit.
+fn range(inside: &str) -> Option<Vec<String>> {
+    let (from, to) = inside.split_once("..")?;
+    let steps = |from: i64, to: i64| {
+        let count = from.abs_diff(to).min(MAX_ALTERNATIVES as u64) as i64;
+        (0..=count).map(move |step| if from < to { from + step } else { from - step })
+    };
+    if let (&[from], &[to]) = (from.as_bytes(), to.as_bytes())
+        && from.is_ascii_alphabetic()
+        && to.is_ascii_alphabetic()
+    {
+        return Some(steps(from.into(), to.into()).map(|it| char::from(it as u8).into()).collect());
+    }
+    let is_padded = [from, to].iter().any(|end| end.len() > 1 && end.starts_with('0'));
+    let width = if is_padded { from.len().max(to.len()) } else { 0 };
+    Some(steps(from.parse().ok()?, to.parse().ok()?).map(|it| format!("{it:0width$}")).collect())
+}
+
 /// Expands the first innermost pair of braces.
 fn alternatives(value: &str) -> Option<Vec<String>> {
     let (before, after) = value.split_once(CLOSE).filter(|_| value.len() <= MAX_BRACED_BYTES)?;
     let (before, inside) = before.rsplit_once(OPEN)?;
-    let range = inside
-        .split_once("..")
-        .and_then(|(from, to)| Some(from.parse::<i64>().ok()?..=to.parse().ok()?));
-    let parts: Vec<String> = match range {
-        Some(range) => range.take(MAX_ALTERNATIVES + 1).map(|n| n.to_string()).collect(),
+    let parts: Vec<String> = match range(inside) {
+        Some(parts) => parts,
         None if inside.contains(COMMA) => inside.split(COMMA).map(Into::into).collect(),
         None => vec![format!("{{{inside}}}")],
     };

@@ -1,7 +1,7 @@
 //! Claude Code's `if`: one permission rule, such as `Bash(git commit*)` or `Edit(*.rs)`.
 
 use super::matching::Facts;
-use crate::base::glob::matches_stars;
+use crate::base::glob::{matches_command, matches_stars};
 use crate::base::language::Language;
 use crate::shell;
 use ureq::http::uri::Authority;
@@ -63,12 +63,7 @@ fn plain_host(name: &str) -> String {
 }
 
 fn runs(wanted: &str, source: &str, language: Language) -> bool {
-    // `git push:*` and `git push *` both take a bare `git push` too.
-    let stem = wanted.strip_suffix(":*").or(wanted.strip_suffix(" *"));
-    let is_wanted = |line: &str| match stem {
-        Some(stem) => matches_stars(stem, line) || matches_stars(&format!("{stem} *"), line),
-        None => matches_stars(wanted, line),
-    };
+    let is_wanted = |line: &str| matches_command(wanted, line);
     if is_wanted(source.trim()) {
         return true;
     }

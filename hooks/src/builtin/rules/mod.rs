@@ -198,6 +198,6 @@ fn report_mistakes(call: &Call, file: &RulesFile) {
             0 => String::new(),
             count => format!(" `ccg-install hooks list` shows {count} more."),
         };
-        call.tell_once(format!("ccg: skipped what is at {first}.{more}"));
+        call.tell_once(format!("ccg: there is a mistake at {first}.{more}"));
     }
 }

@@ -2,12 +2,11 @@
 
 use super::Rule;
 use super::matcher::Subject;
+use crate::base::glob::split_fixed;
 use crate::hook::Call;
 use crate::protocol::event::EventKind::FileChanged;
 use crate::sys::files::normalize;
 use std::path::{Path, PathBuf};
-
-const WILD: [char; 4] = ['*', '?', '[', '{'];
 
 /// The files and folders that cover every enabled FileChanged rule.
 pub(super) fn paths<'a>(call: &Call, rules: impl Iterator<Item = &'a Rule>) -> Vec<String> {
@@ -21,7 +20,7 @@ pub(super) fn paths<'a>(call: &Call, rules: impl Iterator<Item = &'a Rule>) -> V
         let names = patterns(Subject::Name).flat_map(|names| names.split('|'));
         let globs = patterns(Subject::Paths).filter(|glob| !glob.starts_with('!'));
         let mut wanted: Vec<_> = names.map(|name| call.event.cwd.join(name.trim())).collect();
-        wanted.extend(globs.map(|glob| root.join(call.places.expand(fixed_part(glob)))));
+        wanted.extend(globs.map(|glob| root.join(call.places.expand(split_fixed(glob).0))));
         if wanted.is_empty() && rule.shape == super::rule::Shape::Flat {
             wanted.push(root.clone());
         }
@@ -33,11 +32,6 @@ pub(super) fn paths<'a>(call: &Call, rules: impl Iterator<Item = &'a Rule>) -> V
     paths.sort();
     paths.dedup();
     paths.iter().map(|path| path.display().to_string()).collect()
-}
-
-/// The folders in front of the first wildcard, or all of a glob that has none.
-fn fixed_part(glob: &str) -> &str {
-    glob.find(WILD).map_or(glob, |wild| glob[..wild].rsplit_once('/').unwrap_or_default().0)
 }
 
 /// Lists the root's entries that git does not ignore. The host watches a folder to its full depth,

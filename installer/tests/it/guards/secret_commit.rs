@@ -107,7 +107,13 @@ fn the_index_counts_unless_the_call_replaces_it() {
     assert_denied(
         &sandbox,
         "src/a.py, line 1",
-        &["git commit --amend --no-edit", "git reset && git add . && git commit -m a"],
+        &[
+            "git commit --amend --no-edit",
+            "git reset && git add . && git commit -m a",
+            "git commit -m a -- './src/*.py'",
+            "git commit -m a -- 'src/?.py'",
+            "git commit -m a -- ':!clean'",
+        ],
     );
     assert_pass(
         &sandbox,

@@ -18,7 +18,7 @@ use std::time::Instant;
 const NODE_BINS: &[&str] = &["node_modules/.bin"];
 const PYTHON_BINS: &[&str] = &[".venv/bin", "venv/bin", ".venv/Scripts", "venv/Scripts"];
 
-/// A program that reads one file's text on stdin and prints it formatted. None is let write
+/// A program that reads one file's text on stdin and prints it formatted. It never writes
 /// the file, since the result may be unwanted, and a full disk would leave half of it.
 pub(super) struct Formatter {
     pub name: &'static str,

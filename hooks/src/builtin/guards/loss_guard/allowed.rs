@@ -1,14 +1,12 @@
 //! The paths and commands that a config exempts.
 
 use super::loss::Loss;
-use crate::base::glob::{self, matches_stars};
-use crate::base::text::with_slashes;
+use crate::base::glob::matches_command;
+use crate::builtin::guards::allowed_paths::covers;
 use crate::config::{Config, LossGuardConfig};
 use crate::hook::Call;
 use crate::shell::Command;
 use crate::state::trust::TrustRequest;
-use crate::sys::files::{normalize, real_path};
-use std::path::Path;
 
 /// What a project's config asks of this hook.
 pub fn trust_requests(project_config: &Config) -> Vec<TrustRequest> {
@@ -32,11 +30,7 @@ pub fn remove(call: &Call, command: &Command, losses: &mut Vec<Loss>) {
         {
             return;
         }
-        // `docker compose down *` also covers the command with nothing after it.
-        let fits = |pattern: &String| {
-            matches_stars(pattern.trim(), &line) || pattern.trim().strip_suffix(" *") == Some(&line)
-        };
-        let is_allowed = allow_commands.iter().any(fits);
+        let is_allowed = allow_commands.iter().any(|it| matches_command(it.trim(), &line));
         losses.retain(|loss| match loss {
             _ if is_allowed => false,
             Loss::File(_, path) => !allow_paths.iter().any(|pattern| covers(call, pattern, path)),
@@ -46,19 +40,4 @@ pub fn remove(call: &Call, command: &Command, losses: &mut Vec<Loss>) {
     remove_for(call.config(), &|| true);
     let project = call.project_config();
     remove_for(project, &|| trust_requests(project).iter().all(|request| call.trusts(request)));
-}
-
-/// Whether `pattern` covers `path`. A pattern is read as in `.gitignore`, or else starts at `~`, at
-/// `..` or at the root.
-fn covers(call: &Call, pattern: &str, path: &Path) -> bool {
-    let pattern = pattern.trim().replace('\\', "/");
-    let root = real_path(&call.project().root);
-    let whole = real_path(&normalize(&root.join(call.places.expand(&pattern))));
-    let anchor = if pattern.starts_with('/') { "." } else { "" };
-    let is_inside = |inside: String| glob::covers(&format!("{anchor}{pattern}"), &inside);
-    // A negation would exempt every other file, and a blank the whole project.
-    !pattern.is_empty()
-        && !pattern.trim_start_matches(['.', '/']).starts_with('!')
-        && (glob::below(&root, path).is_some_and(is_inside)
-            || glob::covers_from_top(&with_slashes(whole), &with_slashes(path)))
 }

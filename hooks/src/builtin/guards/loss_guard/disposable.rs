@@ -8,7 +8,7 @@ const CACHES: &str = "node_modules bower_components __pycache__ .pytest_cache .m
     .ruff_cache .hypothesis .tox .nox .venv venv .eggs .ipynb_checkpoints htmlcov .nyc_output \
     .next .nuxt .output .svelte-kit .astro .angular .docusaurus .expo .parcel-cache .turbo .vite \
     .cache .sass-cache .pnpm-store .dart_tool .build .cxx .terraform .stack-work .zig-cache \
-    zig-out _build dist-newstyle cmakefiles deriveddata pods playwright-report test-results \
+    zig-out _build dist-newstyle cmakefiles deriveddata playwright-report test-results \
     storybook-static .history-cache";
 /// Folders that hold build output in a project, unless git tracks them.
 const OUTPUT: &str = "build dist target out obj coverage tmp temp .tmp logs _site .gradle";
@@ -39,7 +39,9 @@ fn ending(name: &str) -> &str {
 
 /// Whether `path` is, or is in, a folder that a tool can fill again.
 pub fn is_cache(path: &Path) -> bool {
-    names(path).any(|name| is_in(CACHES, &name) || ending(&name) == "egg-info")
+    // CocoaPods writes it with a capital; `pods` is where people keep Kubernetes files.
+    path.iter().any(|name| name == "Pods")
+        || names(path).any(|name| is_in(CACHES, &name) || ending(&name) == "egg-info")
 }
 
 /// Whether a path from a project's top is build output, a cache, a log or the like.

@@ -3,6 +3,7 @@
 use super::disposable::{is_cache, is_shared_cache};
 use super::overwrites::may_overwrite;
 use super::review::Review;
+use crate::base::text::is_in;
 use crate::effects::WriteKind;
 use crate::project::{main_checkout, work_tree_top};
 use crate::sys::files::real_path;
@@ -50,6 +51,11 @@ impl Review<'_> {
             }
         }
         let archives = command.program == "zip" || command.program == "tar" && writes.is_empty();
+        // With these, a name need not be of a file that goes into the archive.
+        let changes_names = |word: &str| {
+            is_in("-C -x", word) || word.starts_with("--exclude") || word.starts_with("--directory")
+        };
+        let archives = archives && !command.arguments().iter().any(|it| changes_names(it.as_str()));
         let names = command.arguments().iter().filter(|_| archives);
         self.saved
             .extend(names.filter_map(|word| command.path(word.as_str())).map(|it| located(&it)));

@@ -1,9 +1,7 @@
 //! The files of a git work tree that no commit holds.
 
-use crate::base::glob::below;
-use crate::base::glob::matches_across_slashes;
-
-use crate::sys::files::{normalize, real_path};
+use crate::builtin::guards::pathspecs::Pathspecs;
+use crate::sys::files::normalize;
 use crate::sys::git::Git;
 use anyhow::Result;
 use std::path::{Path, PathBuf};
@@ -36,6 +34,14 @@ impl Entry {
     pub fn is_tracked(&self) -> bool {
         matches!(self.kind, Kind::Changed | Kind::Added)
     }
+
+    /// The parts of this entry that `paths` mean: itself, or paths inside it.
+    pub fn parts(&self, paths: &Pathspecs) -> Vec<Self> {
+        if paths.cover(&self.path) {
+            return vec![self.clone()];
+        }
+        paths.inside(&self.path).map(|path| Self { path: path.clone(), ..self.clone() }).collect()
+    }
 }
 
 /// Asks git for the entries of the work tree at `top`. A deleted file is none, since its content
@@ -65,53 +71,4 @@ pub fn entries(git: &Git, top: &Path) -> Result<Vec<Entry>> {
         });
     }
     Ok(entries)
-}
-
-/// The paths that a git command is limited to.
-pub struct Pathspecs {
-    wanted: Vec<PathBuf>,
-    excluded: Vec<PathBuf>,
-}
-
-impl Pathspecs {
-    /// Reads pathspecs that are written in `folder`. With none, all of `default` is meant.
-    pub fn new(names: &[String], folder: &Path, top: &Path, default: &Path) -> Self {
-        let (mut wanted, mut excluded) = (Vec::new(), Vec::new());
-        for name in names {
-            let mut signs = [":!", ":^", ":(exclude)"].into_iter();
-            let negated = signs.find_map(|sign| name.strip_prefix(sign));
-            let name = negated.unwrap_or(name);
-            let from_top = name.strip_prefix(":/").map(|name| top.join(name));
-            let path = normalize(&from_top.unwrap_or_else(|| folder.join(name)));
-            let path = if path.starts_with(top) { path } else { real_path(&path) };
-            if negated.is_some() { &mut excluded } else { &mut wanted }.push(path);
-        }
-        if wanted.is_empty() {
-            wanted.push(default.into());
-        }
-        Self { wanted, excluded }
-    }
-
-    /// Whether `path` is wanted and not excluded.
-    pub fn cover(&self, path: &Path) -> bool {
-        let covers = |spec: &PathBuf| path.starts_with(spec) || fits(spec, path);
-        self.wanted.iter().any(covers) && !self.excluded.iter().any(covers)
-    }
-
-    /// The parts of `entry` that are meant: itself, or paths inside it.
-    pub fn parts(&self, entry: &Entry) -> Vec<Entry> {
-        if self.cover(&entry.path) {
-            return vec![entry.clone()];
-        }
-        let inside = self.wanted.iter().filter(|it| it.starts_with(&entry.path) && self.cover(it));
-        inside.map(|path| Entry { path: path.clone(), ..entry.clone() }).collect()
-    }
-}
-
-/// In a pathspec, `*` also matches `/`.
-fn fits(spec: &Path, path: &Path) -> bool {
-    let fixed = spec.ancestors().find(|folder| path.starts_with(folder)).unwrap_or(spec);
-    let both =
-        below(fixed, spec).filter(|spec| spec.contains(['*', '?', '['])).zip(below(fixed, path));
-    both.is_some_and(|(spec, path)| matches_across_slashes(&spec, &path))
 }

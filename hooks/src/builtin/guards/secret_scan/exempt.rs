@@ -3,8 +3,9 @@
 
 use super::detect::Finding;
 use super::ignored::is_ignored;
-use crate::base::glob::{self, below};
+use crate::base::glob::below;
 use crate::base::text::is_in;
+use crate::builtin::guards::allowed_paths;
 use crate::config::Config;
 use crate::hook::Call;
 use crate::state::trust::TrustRequest;
@@ -25,7 +26,11 @@ pub fn covers(call: &Call, path: &Path) -> bool {
 pub fn is_listed(call: &Call, path: &Path) -> bool {
     let path = real_path(path);
     let lists = |config: &Config| {
-        config.secret_scan.allow_paths.iter().any(|pattern| matches(call, pattern, &path))
+        config
+            .secret_scan
+            .allow_paths
+            .iter()
+            .any(|pattern| allowed_paths::covers(call, pattern, &path))
     };
     if lists(call.config()) {
         return true;
@@ -78,19 +83,4 @@ fn is_test_file(name: &str) -> bool {
         && words.any(|word| {
             word.ends_with("Test") || word.ends_with("Tests") || is_in(TEST_WORDS, word)
         })
-}
-
-/// Whether `pattern` covers `path`. As in `.gitignore`: a bare name matches at any depth, and a
-/// folder covers all that it holds.
-fn matches(call: &Call, pattern: &str, path: &Path) -> bool {
-    let written = pattern.trim().replace('\\', "/");
-    let (base, glob) = match written.strip_prefix('~') {
-        Some(glob) if glob.starts_with('/') => (&call.places.home, glob),
-        _ => (&call.project().root, &*written),
-    };
-    let anchor = if glob.starts_with('/') { "." } else { "" };
-    let inside = below(&real_path(base), path);
-    // A negation would exempt every other file.
-    !glob.trim_start_matches(['.', '/']).starts_with('!')
-        && inside.is_some_and(|inside| glob::covers(&format!("{anchor}{glob}"), &inside))
 }

@@ -108,3 +108,65 @@ fn databases_volumes_disks_and_clouds_are_known() {
             .lines(),
     );
 }
+
+#[test]
+fn a_step_that_only_looks_like_saving_saves_nothing() {
+    let it = Repository::clean();
+    it.add("src/app.py", "work");
+    it.git("add src/app.py");
+    it.add("docs/guide.md", "work");
+    it.assert_verdicts(
+        "stop git diff > /tmp/a.patch && git reset --hard
+        pass git diff HEAD > /tmp/a.patch && git reset --hard
+        stop git commit -m x docs/guide.md && git reset --hard
+        pass git commit -m x -i docs/guide.md && git reset --hard
+        stop git branch --list experiment && git branch -D experiment
+        stop tar czf /tmp/a.tgz --exclude src . && rm -rf src
+        stop zip -r /tmp/a.zip docs -x src && rm -rf src"
+            .lines(),
+    );
+}
+
+#[test]
+fn a_name_that_only_looks_disposable_is_not() {
+    let it = Repository::clean();
+    it.add("k8s/pods/api.yaml", "work");
+    it.add("ios/Pods/a.m", "fetched");
+    it.assert_verdicts(
+        "stop rm -rf k8s/pods
+        pass rm -rf ios/Pods
+        stop pg_restore --clean -d prod /tmp/prod.dump
+        stop psql -c 'DROP TABLE users' -o /tmp/out.txt
+        pass psql -c 'DROP TABLE temp_import'
+        stop psql -c 'DROP TABLE temp_import; DROP TABLE users'
+        stop mysql -e 'DROP TABLE users; BEGIN; SELECT 1; ROLLBACK'
+        stop psql -c 'BEGIN; SELECT 1; ROLLBACK; DROP TABLE users'
+        stop kubectl delete pvc data -n jobs
+        stop kubectl delete namespace pods
+        pass kubectl delete job nightly -n jobs"
+            .lines(),
+    );
+}
+
+#[test]
+fn ranges_lists_and_searches_are_read_as_their_programs_read_them() {
+    let it = Repository::clean();
+    ["run02/a.md", "part_b/a.md", "src/a1.py"].iter().for_each(|path| it.add(path, "work"));
+    it.add("first.txt", "build/out");
+    it.add("second.txt", "src/a1.py");
+    it.assert_verdicts(
+        r#"stop rm -rf run{01..03}
+        stop rm -rf run0{3..1}
+        pass rm -rf run{1..3}
+        stop rm -rf part_{a..c}
+        stop cat first.txt second.txt | xargs rm
+        stop find src -type f | grep '\.\(py\|js\)$' | xargs rm
+        stop find src -type f | grep -E 'a[[:digit:]]' | xargs rm
+        stop find src -type f ! \( -name x -o -regex '.*keep' \) -delete
+        stop find src -regex '.*/keep' -prune -o -type f -exec rm {} +
+        stop find src -type f ! -name "$(date)" -delete
+        pass find . -maxdepth 2 -name src -prune -o -name 'a1.py' -exec rm {} +
+        pass find src -name '*.py' -print -o -name '*.tmp' -delete"#
+            .lines(),
+    );
+}

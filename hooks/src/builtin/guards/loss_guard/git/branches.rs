@@ -9,6 +9,8 @@ use std::path::Path;
 
 /// A branch that touches more files than this is not looked for as a squashed commit.
 const MAX_SQUASHED_FILES: usize = 200;
+/// With one of these, `git branch` and `git tag` only look.
+const LISTING: &str = "-l --list --contains --no-contains --merged --no-merged --points-at";
 
 impl Review<'_> {
     /// Judges a command that deletes, moves, merges or tags a branch.
@@ -50,6 +52,7 @@ impl Review<'_> {
                 )?;
             }
             _ if deletes => {}
+            "branch" | "tag" if options.has(LISTING) => {}
             _ => {
                 let names = options.operands.iter().map(|word| word.as_str().to_owned());
                 self.repository(&run.top).kept.extend(names);

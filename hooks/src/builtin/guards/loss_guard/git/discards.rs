@@ -4,7 +4,8 @@ use super::{Move, Run};
 use crate::base::glob::{self, below};
 use crate::base::text::is_in;
 use crate::builtin::guards::loss_guard::review::Review;
-use crate::builtin::guards::loss_guard::work_tree::{Entry, Kind, Pathspecs};
+use crate::builtin::guards::loss_guard::work_tree::{Entry, Kind};
+use crate::builtin::guards::pathspecs::Pathspecs;
 use crate::project::work_tree_top;
 use crate::shell::{self, Command, Word};
 use crate::sys::files::real_path;
@@ -167,7 +168,7 @@ impl Review<'_> {
         is_lost: impl Fn(&Entry) -> bool,
     ) -> Result<()> {
         let entries = self.entries(&run.top)?.iter().filter(|entry| is_lost(entry));
-        let lost: Vec<_> = entries.flat_map(|entry| paths.parts(entry)).collect();
+        let lost: Vec<_> = entries.flat_map(|entry| entry.parts(paths)).collect();
         self.lose(&run.top, &lost)
     }
 }

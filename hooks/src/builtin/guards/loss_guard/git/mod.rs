@@ -7,8 +7,9 @@ mod stashes;
 
 use super::loss::Loss;
 use super::review::Review;
-use super::work_tree::{self, Entry, Kind, Pathspecs};
+use super::work_tree::{self, Entry, Kind};
 use crate::base::text::is_in;
+use crate::builtin::guards::pathspecs::Pathspecs;
 use crate::effects::GitCommand;
 use crate::project::work_tree_top;
 use crate::shell::{Command, Word};
@@ -35,10 +36,23 @@ pub struct Repository {
 
 /// A step that puts work somewhere else, and loses none.
 enum Move {
-    Stage { paths: Pathspecs, untracked: bool, ignored: bool },
+    Stage {
+        paths: Pathspecs,
+        untracked: bool,
+        ignored: bool,
+    },
     Unstage(Pathspecs),
     Commit,
-    Stash { paths: Pathspecs, untracked: bool, ignored: bool },
+    /// A patch or a commit takes these paths' changes: those on disk, and perhaps the staged ones.
+    Save {
+        paths: Pathspecs,
+        staged: bool,
+    },
+    Stash {
+        paths: Pathspecs,
+        untracked: bool,
+        ignored: bool,
+    },
     Unstash,
 }
 
@@ -84,14 +98,12 @@ impl Review<'_> {
                 if command.stdout.as_ref().is_some_and(|it| it.path.as_str() != "/dev/null")
                     && options.has_only("--binary") =>
             {
-                // A patch holds the changes as a commit would.
+                // A patch holds the staged changes too only if it is made against `HEAD`.
                 let paths: Vec<_> =
                     options.operands.iter().filter(|it| it.as_str() != "HEAD").copied().collect();
+                let staged = paths.len() < options.operands.len();
                 let paths = self.pathspecs(run, &paths, &run.top);
-                self.repository(&run.top).pending.extend([
-                    Move::Stage { paths, untracked: false, ignored: false },
-                    Move::Commit,
-                ]);
+                self.repository(&run.top).pending.push(Move::Save { paths, staged });
             }
             _ => self.discards(run, command)?,
         }
@@ -104,8 +116,12 @@ impl Review<'_> {
         if options.has("--dry-run -N --intent-to-add") || !commits && options.has("-n") {
             return;
         }
+        let paths = self.pathspecs(run, &options.operands, &run.top);
+        if commits && has_paths && !options.has("-i --include") {
+            return self.repository(&run.top).pending.push(Move::Save { paths, staged: true });
+        }
         let stage = Move::Stage {
-            paths: self.pathspecs(run, &options.operands, &run.top),
+            paths,
             untracked: !commits && !options.has("-u --update"),
             ignored: options.has("-f --force"),
         };
@@ -169,6 +185,11 @@ impl Move {
                 entries.retain(|entry| entry.is_unstaged || !entry.is_staged);
                 entries.iter_mut().for_each(|entry| entry.is_staged = false);
             }
+            Self::Save { paths, staged } => entries.retain_mut(|entry| {
+                let is_taken = takes(entry, &paths, false, false);
+                entry.is_unstaged &= !is_taken;
+                !is_taken || entry.is_staged && !staged
+            }),
             Self::Stash { paths, untracked, ignored } => {
                 let taken: Vec<_> =
                     entries.extract_if(.., |it| takes(it, &paths, untracked, ignored)).collect();

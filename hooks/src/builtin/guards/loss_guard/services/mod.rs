@@ -21,6 +21,8 @@ const CLIENTS: &str = "psql pgcli mysql mariadb sqlite3 duckdb mongo mongosh red
 const RUNNERS: &str = "docker podman docker-compose kubectl heroku railway sail ddev pnpm yarn bun \
     php python python3 ruby node doppler op infisical aws-vault su";
 const SSH_VALUED: &str = "-b -c -D -E -e -F -I -i -J -L -l -m -O -o -p -R -S -W -w";
+/// The word after one of these is a name, even if it is `jobs` or `pods`.
+const BEFORE_NAMESPACE: &str = "-n --namespace namespace ns";
 const MAX_DEPTH: usize = 4;
 
 impl Review<'_> {
@@ -59,7 +61,7 @@ impl Review<'_> {
         let arguments = || command.arguments().iter().map(Word::as_str);
         let is_throwaway = |name: &str| {
             let is_file = is_in("sqlite3 duckdb", &command.program);
-            !name.contains(' ') && is_for_tests(name) && !name.ends_with(".sql")
+            !name.contains(' ') && names_test_data(name) && !name.ends_with(".sql")
                 || is_file
                     && (name == ":memory:"
                         || command.path(name).is_some_and(|it| self.is_throwaway(&located(&it))))
@@ -69,7 +71,7 @@ impl Review<'_> {
         });
         let mut scripts = scripts.chain(command.stdin.text().map(Text::with_gaps));
         let statement = scripts.find_map(sql::destructive)?;
-        let is_real = !arguments().any(is_throwaway) && !is_for_tests(&statement);
+        let is_real = !arguments().any(is_throwaway);
         is_real.then(|| format!("destroys data in a database: {statement}"))
     }
 
@@ -94,19 +96,27 @@ impl Review<'_> {
     }
 }
 
+/// Whether `word` names a database for tests. A dump that lies in `/tmp` says nothing of that.
+fn names_test_data(word: &str) -> bool {
+    is_for_tests(&word.replace("/tmp/", "/"))
+}
+
 fn by_rule(rule: &Rule, command: &Command, words: &[String]) -> Option<String> {
-    let find = |choices: &str| {
+    let find = |choices: &str, skips_namespace: bool| {
         let fits = |word: &str, choice: &str| {
             matches_stars(choice, word) || choice == "?:" && word.len() == 2 && word.ends_with(':')
         };
-        words.iter().position(|word| choices.split('|').any(|choice| fits(word, choice)))
+        let is_namespace = |at: usize| at > 0 && is_in(BEFORE_NAMESPACE, &words[at - 1]);
+        let mut places = (0..words.len()).filter(|&at| !(skips_namespace && is_namespace(at)));
+        places.find(|&at| choices.split('|').any(|choice| fits(&words[at], choice)))
     };
-    let mut found = rule.needs.split_whitespace().map(find).collect::<Option<Vec<_>>>()?;
+    let needed = rule.needs.split_whitespace().map(|it| find(it, false));
+    let mut found = needed.collect::<Option<Vec<_>>>()?;
     let mut settings =
         command.variables.iter().map(Text::with_gaps).chain(words.iter().map(|it| &**it));
     let is_local = matches!(rule.what, What::Database | What::Volume);
-    if rule.unless.split_whitespace().any(|it| find(it).is_some())
-        || is_local && settings.any(is_for_tests)
+    if rule.unless.split_whitespace().any(|it| find(it, true).is_some())
+        || is_local && settings.any(names_test_data)
     {
         return None;
     }

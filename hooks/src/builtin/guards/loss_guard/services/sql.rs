@@ -1,8 +1,10 @@
 //! Finds the statement in a database client's input that drops or empties something.
 
 use crate::base::text::is_in;
+use crate::builtin::guards::loss_guard::disposable::is_for_tests;
 
-/// The start of the first such statement in SQL, or in a MongoDB or Redis script.
+/// The start of the first such statement in SQL, or in a MongoDB or Redis script. One that is
+/// rolled back, or that names a table for tests, does not count.
 pub fn destructive(script: &str) -> Option<String> {
     let code = without_strings(script);
     let squeezed: String = code.split_whitespace().collect();
@@ -10,7 +12,7 @@ pub fn destructive(script: &str) -> Option<String> {
     if let Some(call) = calls.iter().find(|call| squeezed.contains(*call)) {
         return Some(call.trim_matches(['.', '(']).into());
     }
-    let mut found = None;
+    let (mut found, mut before_transaction) = (None, None);
     for statement in code.split(';') {
         let upper = statement.to_ascii_uppercase();
         let words: Vec<_> = upper.split_whitespace().collect();
@@ -19,7 +21,14 @@ pub fn destructive(script: &str) -> Option<String> {
             None => true,
         };
         let length = match words[..] {
-            ["ROLLBACK"] => return None,
+            ["BEGIN" | "COMMIT", ..] | ["START", "TRANSACTION", ..] => {
+                before_transaction.clone_from(&found);
+                continue;
+            }
+            ["ROLLBACK"] => {
+                found.clone_from(&before_transaction);
+                continue;
+            }
             ["DROP", "TABLE" | "DATABASE" | "SCHEMA" | "KEYSPACE" | "OWNED", "IF", ..] => 5,
             ["DROP", "TABLE" | "DATABASE" | "SCHEMA" | "KEYSPACE" | "OWNED", ..] => 3,
             ["TRUNCATE", "TABLE", ..] => 3,
@@ -29,9 +38,10 @@ pub fn destructive(script: &str) -> Option<String> {
             ["ALTER", "TABLE", ..] if words.windows(2).any(|pair| pair == ["DROP", "COLUMN"]) => 6,
             _ => continue,
         };
-        found.get_or_insert_with(|| {
-            statement.split_whitespace().take(length).collect::<Vec<_>>().join(" ")
-        });
+        let start = statement.split_whitespace().take(length).collect::<Vec<_>>().join(" ");
+        if !is_for_tests(&start) {
+            found.get_or_insert(start);
+        }
     }
     found
 }

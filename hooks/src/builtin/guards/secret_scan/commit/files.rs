@@ -1,7 +1,7 @@
 //! Which files a commit would take, counting what earlier commands on its line do.
 
 use super::super::ignored;
-use crate::base::glob::{self, below};
+use crate::builtin::guards::pathspecs::Pathspecs;
 use crate::effects::{Commit, Stage};
 use crate::hook::Call;
 use crate::project::Ignores;
@@ -83,18 +83,8 @@ pub fn taken(
 
 /// Whether the pathspecs of `stage` cover `path`, which git cannot say of a file yet to be made.
 pub fn names(stage: &Stage, top: &Path, path: &Path) -> bool {
-    let matches = |pathspec: &str| {
-        let whole = match pathspec.strip_prefix(":/") {
-            Some(from_top) => top.join(from_top),
-            None => stage.folder.join(pathspec),
-        };
-        let is_matched = |name: String| glob::matches_stars(pathspec, &name);
-        path.starts_with(normalize(&whole)) || below(&stage.folder, path).is_some_and(is_matched)
-    };
-    let excluded = stage.pathspecs.iter().filter_map(|pathspec| {
-        [":!", ":^", ":(exclude)"].iter().find_map(|magic| pathspec.strip_prefix(magic))
-    });
-    stage.pathspecs.iter().any(|pathspec| matches(pathspec)) && !excluded.into_iter().any(matches)
+    !stage.pathspecs.is_empty()
+        && Pathspecs::new(&stage.pathspecs, &stage.folder, top, &stage.folder).cover(path)
 }
 
 /// Lists what `stage` would bring into the index.
