@@ -65,7 +65,7 @@ fn approve(call: &Call, rest: &str) -> Result<Outcome> {
     Ok(approved(call, &task, "The user has approved the task: its HARD STOP is over.".into()))
 }
 
-/// Makes the plan that of the task which the session chose, or else keeps it outside the repository.
+/// Gives the plan to the session's chosen task. With none, keeps it outside the repository.
 fn accept_plan(call: &Call, plan: &str) -> Result<Outcome> {
     let Some((store, Choice { task: Some(task), tie: Some(Tie::Chosen), .. })) =
         call.task_for_guard()
@@ -107,8 +107,8 @@ fn start_from_plan(call: &Call) -> Result<Outcome> {
 
 fn now_in(store: &Store, task: &Task) -> String {
     format!(
-        "The plan that the user approved is now this session's task's, with no HARD STOP. Tick each \
-         finished step with `[x]` in {}.",
+        "The plan that the user approved is now the plan of this session's task, with no HARD STOP. \
+         Tick each finished step with `[x]` in {}.",
         summary::path(store, &store.file(&task.id, "plan.md"))
     )
 }

@@ -141,6 +141,11 @@ impl Call<'_> {
         self.known.looked_for_approval.set(()).is_ok()
     }
 
+    /// Keeps this event from approving a task or a plan, as a trial must not.
+    pub fn approve_nothing(&self) {
+        self.is_first_to_look_for_approval();
+    }
+
     /// How the model's shell can run `ccg-install`.
     pub fn installer(&self) -> String {
         crate::sys::quoting::installer(self.env, self.places)
@@ -150,7 +155,7 @@ impl Call<'_> {
     pub fn surroundings(&self) -> Surroundings<'_> {
         let opened = self.host.opened_folder(self.env).unwrap_or_else(|| self.event.cwd.clone());
         let Shared { env, places, .. } = self.shared;
-        Surroundings { env, places, config: self.config(), project: self.project(), opened }
+        Surroundings { env, places, project: self.project(), opened }
     }
 
     fn or_salvaged(&self, config: Result<Config>) -> Config {

@@ -6,6 +6,11 @@ use crate::protocol::event::EventKind::*;
 use crate::protocol::event::ToolKind;
 
 impl Spec {
+    /// Why this hook cannot run in `host` at all, if it cannot.
+    pub fn unavailable_in(&self, host: &Dialect) -> Option<&'static str> {
+        self.limit_in(host).filter(|_| self.triggers_in(host).next().is_none())
+    }
+
     /// How this hook falls short in `host`, if it does.
     pub fn limit_in(&self, host: &Dialect) -> Option<&'static str> {
         let has = |event| self.triggers_in(host).any(|trigger| trigger.event == event);

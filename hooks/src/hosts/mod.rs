@@ -23,7 +23,6 @@ pub use {copilot::COPILOT, opencode::OPENCODE, qwen::QWEN};
 
 use crate::base::budget::Budget;
 use crate::base::text::is_same_name;
-use crate::config::Config;
 use crate::project::Project;
 use crate::protocol::event::Event;
 use crate::protocol::event::ToolKind;
@@ -125,7 +124,6 @@ impl Scope {
 pub struct Surroundings<'a> {
     pub env: &'a Env,
     pub places: &'a Places,
-    pub config: &'a Config,
     pub project: &'a Project,
     /// The folder that the host was opened in.
     pub opened: std::path::PathBuf,

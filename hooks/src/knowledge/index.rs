@@ -183,7 +183,7 @@ fn path(places: &Places) -> PathBuf {
     places.state().join("triggers-v1").join(format!("{profile:016x}"))
 }
 
-/// The program's too, since the index depends on how it reads a term.
+/// The status of each of `paths`, then of this program, which decides how a term is read.
 fn statuses<'a>(
     domains: &Path,
     paths: impl Iterator<Item = &'a str>,

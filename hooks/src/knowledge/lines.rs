@@ -121,7 +121,8 @@ fn is_console(line: &str) -> bool {
     let is_place = |word: &str| {
         let place = word.trim_end_matches([')', ':']).rsplit_once(':');
         place.is_some_and(|(file, number)| !file.is_empty() && number.parse::<u32>().is_ok())
-            && !word.starts_with(['@', 'h'])
+            && !word.starts_with('@')
+            && !word.contains("://")
     };
     is_place(first)
         || is_place(last) && (first == "at" || line.contains(" @ "))

@@ -70,7 +70,7 @@ impl Query {
         self.words_for(&Document::default())
     }
 
-    /// Like [`Self::words`], without those that `document` has under `unless`.
+    /// Like [`Self::words`], without the request's words that `document` has under `unless`.
     pub(super) fn words_for(&self, document: &Document) -> Words {
         let mut words = Words::new();
         if !self.asked.is_about_wording() {

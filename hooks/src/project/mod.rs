@@ -1,5 +1,6 @@
-//! Finds the project, and is the only way to read a file that a repository controls.
+//! Finds the project, and is the only way by which a repository's text reaches a model.
 
+mod branches;
 mod git;
 mod ignores;
 mod named_files;
@@ -8,6 +9,7 @@ mod read_gate;
 pub(crate) mod stack;
 pub(crate) mod tree;
 
+pub(crate) use branches::Branches;
 pub(crate) use git::{common_dir, main_checkout, work_tree_top};
 pub(crate) use ignores::Ignores;
 pub(crate) use named_files::named_files;

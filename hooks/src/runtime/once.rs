@@ -12,7 +12,7 @@ use std::hash::BuildHasher;
 use std::time::{SystemTime, UNIX_EPOCH};
 use xxhash_rust::xxh3::{Xxh3DefaultBuilder, xxh3_64};
 
-/// Past twice this many claims, only so many are kept.
+/// At twice this many claims, the older half is dropped.
 const KEPT: usize = 16;
 const ACTED: &str = "acted";
 

@@ -68,8 +68,8 @@ pub fn open(path: &Path) -> io::Result<File> {
     options.read(true).open(path)
 }
 
-/// Reads a whole text file of the user's own. Those of a repository go through
-/// [`crate::project::Project`].
+/// Reads a whole text file of the user's own. A repository's text that is passed on goes
+/// through [`crate::project::Project`].
 pub fn read(path: &Path, limit: usize) -> Result<Option<String>> {
     read_checked(path, limit, Ok)
 }

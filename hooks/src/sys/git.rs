@@ -27,8 +27,7 @@ const VARIABLES: [(&str, &str); 5] = [
     ("LC_ALL", "C"),
 ];
 /// Verbs that read no file of the work tree, and so start no filter.
-const UNFILTERED: &str = "check-ignore cherry config for-each-ref log ls-tree merge-base rev-list \
-    rev-parse symbolic-ref";
+const UNFILTERED: &str = "check-ignore config log rev-list rev-parse symbolic-ref";
 
 /// Finds the nearest folder at or above `path` that has a `.git`.
 pub(crate) fn checkout_around(path: &Path) -> Option<&Path> {

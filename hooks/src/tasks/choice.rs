@@ -5,8 +5,8 @@ use super::person::Person;
 use super::record::Stage;
 use super::session::{Binding, Session, Tie};
 use super::{Store, Task, Unreadable, or_logged};
+use crate::project::Branches;
 use crate::sys::env::Env;
-use crate::sys::files;
 use crate::sys::places::Places;
 use anyhow::Result;
 use std::cell::LazyCell;
@@ -106,7 +106,7 @@ impl Choice {
                 return Self::default();
             }
         }
-        let branches = LazyCell::new(|| Branches::load(store));
+        let branches = LazyCell::new(|| Branches::load(store.project));
         let has_lost_branch =
             |task: &Task| !branches.has(&task.record.branch) && !is_archived(task);
         let task = match here {
@@ -165,32 +165,4 @@ fn keep(store: &Store, session: &Session, task: &Task, binding: &Binding) -> Res
         renewed.branch = Some(branch);
     }
     if renewed == *binding { session.note_activity(binding) } else { session.bind(renewed) }
-}
-
-/// The branches that a repository has, its remotes' included.
-struct Branches {
-    folders: Vec<std::path::PathBuf>,
-    packed: String,
-}
-
-impl Branches {
-    fn load(store: &Store) -> Self {
-        const MAX_BYTES: usize = 16 << 20;
-        let Some(git) = store.project.common_git_dir() else {
-            return Self { folders: Vec::new(), packed: String::new() };
-        };
-        let remotes = git.join("refs/remotes").read_dir().into_iter().flatten().flatten();
-        Self {
-            folders: remotes.map(|remote| remote.path()).chain([git.join("refs/heads")]).collect(),
-            packed: files::read(&git.join("packed-refs"), MAX_BYTES)
-                .ok()
-                .flatten()
-                .unwrap_or_default(),
-        }
-    }
-
-    fn has(&self, branch: &str) -> bool {
-        self.folders.iter().any(|folder| folder.join(branch).is_file())
-            || self.packed.contains(&format!("/{branch}\n"))
-    }
 }

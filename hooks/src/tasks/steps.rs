@@ -117,6 +117,8 @@ fn numbered(lines: &[Line]) -> Vec<usize> {
 fn lines(plan: &str) -> Vec<Line<'_>> {
     let (mut lines, mut fence, mut start) = (Vec::new(), None, 0);
     let mut open: Vec<(usize, Section)> = Vec::new();
+    // Whether a numbered list has begun since the last heading or lead-in.
+    let mut has_own_list = false;
     for (index, whole) in plan.split_inclusive(['\n', '\r']).enumerate() {
         let was_fenced = fence.is_some();
         fence = fence_after(whole.trim_start(), fence);
@@ -129,8 +131,11 @@ fn lines(plan: &str) -> Vec<Line<'_>> {
                 let is_step = outer == Section::Steps && line.number.is_some();
                 open.push((level, section_of(&line).filter(|_| !is_step).unwrap_or(outer)));
             }
+            let is_numbered = line.number == Some(Number::Bare) && line.level + line.indent == 0;
+            let number = whole.split(|c: char| !c.is_ascii_digit()).find(|it| !it.is_empty());
+            has_own_list = level == 0 && (has_own_list || is_numbered && number == Some("1"));
             // A lead-in inside one step does not reach the next.
-            if matches!(line.number, Some(Number::Labelled(_))) {
+            if matches!(line.number, Some(Number::Labelled(_))) || is_numbered && !has_own_list {
                 open.retain(|&(outer, _)| outer < LEAD_IN);
             }
             line.section = open.last().map_or(Section::Other, |&(_, section)| section);
@@ -156,10 +161,14 @@ fn section_of(heading: &Line) -> Option<Section> {
     };
     let is_short =
         title.split(' ').count() <= 2 && (title.is_ascii() || title.chars().count() <= 4);
+    let is_pair = [" and ", " & ", "与", "和", "及"].iter().any(|word| title.contains(word));
     match heading.number {
         Some(Number::Labelled(_)) => None,
         _ if heading.level == 1 && heading.index == 0 => None,
-        _ if has(ASIDE_WORDS) => Some(Section::Aside),
+        // `4. Risks and mitigations` is a chapter, and `2. File upload endpoint` a step.
+        _ if has(ASIDE_WORDS) && (heading.number.is_none() || is_short || is_pair) => {
+            Some(Section::Aside)
+        }
         _ if has(STEP_WORDS) && (heading.number.is_none() || is_short && is_list_title(&title)) => {
             Some(Section::Steps)
         }
@@ -330,6 +339,11 @@ mod tests {
             ("## Phase 1\n### Step 1: a\nFiles:\n1. x\n### Step 2 - b ✅", "a|+b ✅"),
             ("**第一步：甲**\n说明\n**第二步：乙**", "甲**|乙**"),
             ("Steps:\n1. a\n2. b\n\nRisks:\n1. z\n## Acceptance\n- [ ] works", "a|b"),
+            ("## Steps\n1. a\n\nFiles:\n- x\n\n2. b\n3. c\n\nRisks:\n1. y\n2. z", "a|b|c"),
+            (
+                "# T\n## 1. File upload endpoint\n## 2. Ship it\n## 3. Risks and mitigations",
+                "File upload endpoint|Ship it",
+            ),
             ("### Task 1: x\n- [x] a\n- [ ] b\n### Task 2: y\n- [ ] c", "+a|b|c"),
             ("Nothing but prose.\n- and a bullet\n2024. A year", ""),
         ] {

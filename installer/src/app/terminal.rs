@@ -123,8 +123,13 @@ impl Terminal {
         if !self.is_interactive {
             bail!("nothing was changed: there is no terminal to ask in. Add --yes to go ahead");
         }
+        Ok(self.ask(question)? == Some(true))
+    }
+
+    /// Asks for a yes or a no. `None` if the user leaves with Esc.
+    pub fn ask(self, question: &str) -> Result<Option<bool>> {
         let prompt = dialoguer::Confirm::new().with_prompt(question).default(true);
-        Ok(answer(|| prompt.interact_opt())? == Some(true))
+        answer(|| prompt.interact_opt())
     }
 
     /// Asks for a yes or a no. `None` if the user wants the details first.

@@ -46,8 +46,10 @@ pub fn run(app: &App, args: Args) -> Result<ExitCode> {
         let text = lines.collect::<Result<String>>()?;
         anyhow::Ok(std::io::stdout().write_all(text.as_bytes()).is_ok())
     };
-    if !args.json && !rows.iter().any(is_wanted) {
+    if !args.json && rows.is_empty() {
         app.terminal.say(super::status::why_empty(app));
+    } else if !args.json && !rows.iter().any(is_wanted) {
+        app.terminal.say("Nothing is recorded for that session.");
     }
     let mut is_open = show(&rows)?;
     let mut follower = Follower { newest: rows.last().map(|row| row.time), open: None };

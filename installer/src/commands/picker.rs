@@ -38,7 +38,8 @@ pub fn ask(app: &App, selection: &mut Selection, scope: Option<Scope>) -> Result
     let is_open = selection.statusline.or(choices.config().statusline).is_none();
     if has_claude && is_open && !is_for_team && status_line::is_free(app, &disk) {
         let question = "Show the task in Claude Code's status line?";
-        selection.statusline = Some(app.terminal.confirm(question, false)?);
+        let Some(is_wanted) = app.terminal.ask(question)? else { return Ok(false) };
+        selection.statusline = Some(is_wanted);
     }
     app.terminal.print("");
     Ok(true)

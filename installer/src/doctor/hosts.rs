@@ -26,7 +26,7 @@ fn entries(app: &App, view: &View, file: &SettingsFile) -> Vec<Finding> {
     let mut findings = Vec::new();
     for flaw in &flaws {
         let cause = format!(
-            "{title} discards all of {path}, permission rules included: at {}, {}",
+            "{title} discards all of {path}, with any permission rules in it: at {}, {}",
             flaw.place, flaw.cause
         );
         let remedy = if flaw.entry.get("command").is_some() {

@@ -77,10 +77,7 @@ fn rules(app: &App, project: &Project) -> Vec<Finding> {
         findings.extend(mistakes.iter().map(|mistake| {
             Finding::error(mistake.to_string(), "Fix that rule; the others still run.")
         }));
-        if !file.rules.is_empty()
-            && !app.is_chosen(HookId::Rules)
-            && !inspect::team_asks_for(app, catalog::get(HookId::Rules))
-        {
+        if !file.rules.is_empty() && !inspect::is_wanted(app, catalog::get(HookId::Rules)) {
             findings.push(Finding::warning(
                 format!("the rules in {} do not run", file.name),
                 "Run `ccg-install hooks enable rules`.",

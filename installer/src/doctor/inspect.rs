@@ -107,6 +107,11 @@ pub fn runs_in(app: &App, view: &View, hook: &'static Spec) -> bool {
     })
 }
 
+/// Whether the user has chosen `hook`, or this project asks for it.
+pub fn is_wanted(app: &App, hook: &Spec) -> bool {
+    app.is_chosen(hook.id) || team_asks_for(app, hook)
+}
+
 /// Whether this project's config switches `hook` on, and may.
 pub fn team_asks_for(app: &App, hook: &Spec) -> bool {
     let configs = app.config().ok().zip(app.project().load_config().ok());

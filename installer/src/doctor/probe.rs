@@ -13,7 +13,10 @@ use ccg_hooks::hook::{Expected, PROBE_MARK, Spec, Trigger};
 use ccg_hooks::hosts::Sample;
 use ccg_hooks::protocol::event::EventKind::*;
 use ccg_hooks::runtime::catalog;
+use ccg_hooks::state::log;
+use ccg_hooks::sys::places::Places;
 use ccg_hooks::sys::process;
+use ccg_hooks::tasks::record::{APPROVAL_GATE, IN_PROGRESS};
 use serde_json::{Value, json};
 use std::path::PathBuf;
 use std::time::Duration;
@@ -73,7 +76,7 @@ struct Scratch {
 impl Scratch {
     fn new() -> Result<Self> {
         let scratch = Self { folder: tempfile::tempdir().context("cannot make a scratch folder")? };
-        let task = json!({ "title": PROBE_MARK, "owner": PROBE_MARK, "status": "in_progress", "gate": "user_approval_required" });
+        let task = json!({ "title": PROBE_MARK, "owner": PROBE_MARK, "status": IN_PROGRESS, "gate": APPROVAL_GATE });
         let task = task.to_string();
         let all_on: String =
             catalog::all().map(|hook| format!("hooks.{} = true\n", hook.name())).collect();
@@ -146,13 +149,10 @@ impl Scratch {
             Ok(ran) => ran,
             Err(error) => return Finding::error(format!("{name} cannot start: {error}"), FIX),
         };
-        let logged = std::fs::read_to_string(data.join("state/hooks.log")).ok();
+        let logged = log::entries(&Places { data: data.clone(), ..app.places.clone() }).pop();
         let fault = match expected {
             _ if !ran.succeeded() => format!("{} {}", ran.end, text::one_line(&ran.stderr, 200)),
-            _ if logged.is_some() => format!(
-                "failed: {}",
-                logged.unwrap_or_default().rsplit('\t').next().unwrap_or_default()
-            ),
+            _ if let Some(entry) = logged => format!("failed: {}", entry.message),
             Some(_) if ran.stdout.is_empty() => "ran but printed nothing".into(),
             _ if !ran.stdout.is_empty() && serde_json::from_str::<Value>(&ran.stdout).is_err() => {
                 "printed something that is not JSON".into()

@@ -34,8 +34,7 @@ fn obstacle(app: &App, views: &[View], hook: &'static Spec) -> Option<(String, S
     }
     views.iter().find_map(|view| {
         let (host, title) = (view.host.dialect, view.host.title());
-        if let Some(limit) = hook.limit_in(host).filter(|_| hook.triggers_in(host).next().is_none())
-        {
+        if let Some(limit) = hook.unavailable_in(host) {
             return Some((
                 format!("in {title} {limit}"),
                 "Use another agent where it matters.".into(),

@@ -17,9 +17,12 @@ pub fn is_free(app: &App, disk: &Disk) -> bool {
 
 /// Makes the status line run `installer`, if there is none. Returns false if it is somebody else's.
 pub fn add(settings: &mut Document, installer: &str) -> Result<bool> {
+    let command = json!(format!("{installer} statusline"));
     if settings.value().get(KEY).is_none() {
-        let entry = json!({ "type": "command", "command": format!("{installer} statusline") });
-        settings.append(&[], Some(KEY), &entry)?;
+        settings.append(&[], Some(KEY), &json!({ "type": "command", "command": command }))?;
+    } else if is_ours(settings) && settings.value()[KEY]["command"] != command {
+        // The installer has moved, as to a package manager's folder.
+        settings.set(&[Step::Key(KEY)], "command", &command)?;
     }
     Ok(is_ours(settings))
 }

@@ -1,6 +1,6 @@
 //! The files that we install whole: binaries, the store, knowledge and slash commands.
 
-use super::{Change, Desired, Draft, Kind, Mode, backups, own_files};
+use super::{Desired, Draft, Mode, backups, own_files};
 use crate::app::App;
 use crate::app::disk::Content;
 use crate::app::package_manager::Owned;
@@ -111,14 +111,14 @@ pub fn install(draft: &mut Draft, wanted: &[Wanted]) -> Result<()> {
             match (role, recorded) {
                 (Role::Registration, _) => own_files::back_up(draft, path)?,
                 (Role::Knowledge | Role::Command, Some(base)) if *base == content.hash => continue,
-                (Role::Knowledge | Role::Command, None)
-                    if *role == Role::Knowledge && is_replaceable(draft, path)? =>
-                {
+                (Role::Knowledge, None) if is_replaceable(draft, path)? => {
                     backups::displace(draft, path)?;
                 }
                 (Role::Knowledge | Role::Command, _) => {
+                    let ours =
+                        if recorded.is_some() { "a newer version" } else { "another version" };
                     draft.note(format!(
-                        "Your {shown} is kept, though a newer version of it comes with this release. \
+                        "Your {shown} is kept, though {ours} of it comes with this release. \
                          To take that one, move yours away and run `ccg-install doctor --fix`."
                     ));
                     continue;
@@ -157,44 +157,6 @@ fn is_replaceable(draft: &Draft, path: &Path) -> Result<bool> {
     Ok(is_first_time
         && !path.is_symlink()
         && crate::hosts::javascript_ccg::is_their_note(&ccg_hooks::base::text::decode(&bytes)))
-}
-
-/// Plans the write of the user's `config.toml`, or its removal at a purge.
-pub fn save_choices(draft: &mut Draft, desired: &Desired) -> Result<()> {
-    let path = draft.app.places.config_file();
-    match &desired.choices {
-        Some(choices) if desired.purge && !choices.has_users_writing() && !path.is_symlink() => {
-            draft.remove(&path)?
-        }
-        _ if desired.purge && path.exists() => {
-            draft.note(format!(
-                "{} is kept: it holds comments or settings that you wrote.",
-                draft.show(&path)
-            ));
-        }
-        Some(choices) => {
-            if let Some(text) = choices.changed_text() {
-                draft.write(&path, Content::new(text), Mode::Private)?;
-            }
-        }
-        None => {}
-    }
-    Ok(())
-}
-
-/// Removes what earlier releases kept in the state folder, and this one has no use for.
-pub fn remove_old_state(draft: &mut Draft) -> Result<()> {
-    let state = draft.app.places.state();
-    for path in ["watchers-v1", "tasks-v1"]
-        .map(|name| state.join(name))
-        .into_iter()
-        .filter(|path| path.is_dir())
-    {
-        draft.plan.changes.push(Change { path, kind: Kind::Discard });
-    }
-    ["watchers.pruned", "tasks-v1.pruned"]
-        .iter()
-        .try_for_each(|name| draft.remove(&state.join(name)))
 }
 
 /// Removes the files that we installed and no longer want, unless the user has edited them.

@@ -50,18 +50,31 @@ pub fn warn_if_stopped(draft: &mut Draft) {
 }
 
 /// Takes handlers that are back in their settings out of the rules, or a later install would run
-/// both.
+/// both. A rule that stands for another file's handler too stays.
 pub fn take_back(draft: &mut Draft, restored: &[Displaced]) -> Result<()> {
-    edit_each(draft, restored, |rules, moved| {
+    let records = &draft.plan.receipt.settings;
+    let is_shared = |it: &&Displaced| records.iter().any(|r| r.footprint.displaced.contains(it));
+    let restored = Vec::from_iter(restored.iter().filter(|it| !is_shared(it)).cloned());
+    let mut changed = BTreeSet::new();
+    edit_each(draft, &restored, |rules, moved| {
         let rule = handler::all(rules).into_iter().find(|rule| moved.is(rule));
+        changed.extend(moved.moved_to.clone().filter(|_| rule.is_none()));
         rule.map_or(Ok(()), |rule| handler::remove(rules, &[&rule]))
-    })
+    })?;
+    for path in changed {
+        draft.note(format!(
+            "An imported hook goes back to its settings as it was then, though you have changed or \
+             removed its rule in {}. Check both files.",
+            draft.show(&path)
+        ));
+    }
+    Ok(())
 }
 
 fn edit_each(
     draft: &mut Draft,
     moved: &[Displaced],
-    edit: impl Fn(&mut Document, &Displaced) -> Result<()>,
+    mut edit: impl FnMut(&mut Document, &Displaced) -> Result<()>,
 ) -> Result<()> {
     let paths: BTreeSet<&Path> =
         moved.iter().filter_map(|handler| handler.moved_to.as_deref()).collect();

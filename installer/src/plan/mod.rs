@@ -2,10 +2,12 @@
 //! Nothing here writes.
 
 mod backups;
+mod choices;
 mod desired;
 mod draft;
 mod files;
 mod imports;
+mod old_state;
 pub mod own_files;
 mod settings;
 pub mod show;
@@ -116,7 +118,7 @@ pub fn plan(app: &App, desired: &Desired, receipt: &Receipt, disk: &Disk) -> Res
     // Binaries come before the registrations that run them, and go after.
     let wanted = files::wanted(app, desired)?;
     files::install(&mut draft, &wanted)?;
-    files::save_choices(&mut draft, desired)?;
+    choices::save(&mut draft, desired)?;
     team::save_choices(&mut draft, desired)?;
     imports::add_rules(&mut draft, desired)?;
     let restored = settings::reconcile(&mut draft, desired)?;
@@ -127,7 +129,7 @@ pub fn plan(app: &App, desired: &Desired, receipt: &Receipt, disk: &Disk) -> Res
     files::remove_others(&mut draft, &wanted)?;
     backups::prune(&mut draft, desired)?;
     if desired.is_newest {
-        files::remove_old_state(&mut draft)?;
+        old_state::remove(&mut draft)?;
     }
     draft.finish(desired.purge)
 }

@@ -1,7 +1,7 @@
 //! Saved choices, the user's or a team's: edits to `config.toml` that leave comments in place.
 
-use crate::app::ccg_folder;
 use crate::app::disk::Disk;
+use crate::app::team_file;
 use crate::hosts::{self, DEFAULT_HOST};
 use crate::state::generation::Manifest;
 use anyhow::{Context, Result, ensure};
@@ -36,14 +36,7 @@ impl Choices {
 
     /// Reads a project's file.
     pub fn load_team(project: &Project, places: &Places, disk: &Disk) -> Result<Self> {
-        let path = ccg_folder(project).join("config.toml");
-        // A repository can link its file, or the folder, to one of the user's.
-        for part in path.ancestors().take(2) {
-            let cannot = || format!("cannot use {}", places.show(part));
-            let is_there = project.resolve(part).with_context(cannot)?.is_some();
-            ensure!(is_there || !part.is_symlink(), "{}: it is a link to nothing", cannot());
-        }
-        Self::read(path, TEAM_HEADER, places, disk)
+        Self::read(team_file(project, places, "config.toml")?, TEAM_HEADER, places, disk)
     }
 
     fn read(path: PathBuf, header: &str, places: &Places, disk: &Disk) -> Result<Self> {

@@ -53,8 +53,8 @@ pub fn prompt(text: &str) -> Event {
     Event::new("UserPromptSubmit", json!({ "prompt": text }))
 }
 
-pub fn stop(continued: bool) -> Event {
-    Event::new("Stop", json!({ "stop_hook_active": continued, "last_assistant_message": "Done." }))
+pub fn stop() -> Event {
+    Event::new("Stop", json!({ "stop_hook_active": false, "last_assistant_message": "Done." }))
 }
 
 pub fn tool(event: &'static str, name: &str, input: Value) -> Event {

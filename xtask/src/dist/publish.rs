@@ -59,6 +59,13 @@ fn crates(origin: Origin, dry_run: bool) -> Result<()> {
     fs_err::write(manifest, text + "\n[profile.release]\nstrip = false\n")?;
     let mut cargo = workspace::cargo();
     cargo.arg(if dry_run { "package" } else { "publish" });
-    cargo.args(["--workspace", "--exclude=xtask", "--locked", "--allow-dirty", "--target-dir"]);
+    cargo.args([
+        "--workspace",
+        "--exclude=xtask",
+        "--exclude=ccg-fuzz",
+        "--locked",
+        "--allow-dirty",
+        "--target-dir",
+    ]);
     workspace::run(cargo.arg(workspace::target_dir()).current_dir(tree))
 }

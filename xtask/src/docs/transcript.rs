@@ -17,8 +17,7 @@ pub fn write(installer: &Path) -> Result<String> {
     let folder = tempfile::tempdir()?;
     let demo = Demo { home: folder.path().into(), project: folder.path().join("shop") };
     demo.set_up(installer)?;
-    // Made up, and in parts so that no scanner takes this file for a leak.
-    let key = ["AKIA", "QZ7R4MXT", "B2LW6HVN"].concat();
+    let key = crate::workspace::made_up_key();
     let tool = |name, input| json!({ "hook_event_name": "PreToolUse", "tool_name": name, "tool_input": input });
     let shell = |command: &str| tool("Bash", json!({ "command": command }));
     let events = [

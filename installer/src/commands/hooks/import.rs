@@ -2,7 +2,7 @@
 
 use super::switch;
 use crate::app::disk::Disk;
-use crate::app::{App, ccg_folder};
+use crate::app::{App, team_file};
 use crate::hosts::hook_file::displaced::Displaced;
 use crate::hosts::hook_file::handler::{self, Owner};
 use crate::hosts::hook_file::outline;
@@ -113,8 +113,8 @@ impl<'a> ImportFile<'a> {
             Scope::User => (app.places.rules_file(), vec![file.to_owned()]),
             // A project's hooks must not start running in every other project.
             Scope::Project => {
-                let folder = ccg_folder(&app.project());
-                (folder.join("rules.json"), vec![file.to_owned(), (host.user_file)(app)])
+                let rules = team_file(&app.project(), &app.places, "rules.json")?;
+                (rules, vec![file.to_owned(), (host.user_file)(app)])
             }
             Scope::Local => bail!(
                 "{shown} is private, and a project's rules are shared with it. Move these hooks \

@@ -101,7 +101,7 @@ fn rows(app: &App, view: &View, rules: &[(&'static str, RulesFile)]) -> Vec<Row>
             match &handler.owner {
                 Owner::Us { .. } if handler.reads_choices() => {
                     for (hook, on) in handler.hooks(host.dialect) {
-                        if app.is_chosen(hook.id) || inspect::team_asks_for(app, hook) {
+                        if inspect::is_wanted(app, hook) {
                             rows.push(row(
                                 hook.name().into(),
                                 "ccg",
@@ -179,7 +179,7 @@ fn status(
         _ if !app.places.hook_binary().exists() => "never runs: ccg-hook is not installed".into(),
         (Some(switch), _) => format!("off: {switch}"),
         _ if !inspect::runs(app, handler, hook) => "waits for `ccg-install trust`".into(),
-        (None, Some(limit)) if hook.triggers_in(dialect).next().is_none() => {
+        (None, Some(limit)) if hook.unavailable_in(dialect).is_some() => {
             format!("unavailable: {limit}")
         }
         (None, Some(limit)) => format!("active ({limit})"),
@@ -189,11 +189,9 @@ fn status(
 
 fn unregistered(app: &App, view: &View, hook: &Spec) -> String {
     let dialect = view.host.dialect;
-    match hook.limit_in(dialect).filter(|_| hook.triggers_in(dialect).next().is_none()) {
+    match hook.unavailable_in(dialect) {
         Some(limit) => format!("unavailable: {limit}"),
-        None if app.is_chosen(hook.id) || inspect::team_asks_for(app, hook) => {
-            "not registered".into()
-        }
+        None if inspect::is_wanted(app, hook) => "not registered".into(),
         None => "off".into(),
     }
 }

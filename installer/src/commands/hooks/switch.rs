@@ -34,7 +34,7 @@ pub fn run(app: &App, args: Args, on: bool) -> Result<ExitCode> {
 /// Asks whether to enable a hook that is off. Without a terminal, prints the command for it.
 pub fn offer(app: &App, hook: HookId, yes: bool) -> Result<()> {
     let name = hook.name();
-    if app.is_chosen(hook) || inspect::team_asks_for(app, catalog::get(hook)) {
+    if inspect::is_wanted(app, catalog::get(hook)) {
         return Ok(());
     }
     let can_switch =

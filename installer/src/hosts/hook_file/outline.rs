@@ -1,6 +1,6 @@
 //! Showing settings without showing secrets: other people's values are never printed whole.
 
-use super::handler::{self, Handler, Owner};
+use super::handler::{self, Handler};
 use crate::settings::Document;
 use ccg_hooks::base::text;
 use serde_json::Value;
@@ -24,7 +24,7 @@ fn line(handler: &Handler, usual: impl Fn(&str) -> Option<Value>) -> String {
     details.extend(
         handler.matcher().map(|matcher| format!("matcher {}", text::one_line(matcher, 80))),
     );
-    let command = if handler.owner == Owner::Other {
+    let command = if handler.our_name().is_none() {
         program(&handler.value)
     } else {
         let set = ["if", "timeout"]

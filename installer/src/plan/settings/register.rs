@@ -100,11 +100,18 @@ fn likely_added(draft: &Draft, document: &Document, is_untouched: bool) -> BTree
 fn refuse_flaws(draft: &Draft, job: &Job, before: &Document, after: &Document) -> Result<()> {
     let lasting: HashSet<_> = (job.host.flaws)(after).into_iter().map(|flaw| flaw.entry).collect();
     let flaws = (job.host.flaws)(before).into_iter().filter(|flaw| lasting.contains(&flaw.entry));
-    let causes: Vec<_> = flaws.map(|flaw| format!("  {}: {}", flaw.place, flaw.cause)).collect();
+    let flaws = Vec::from_iter(flaws);
+    let causes: Vec<_> =
+        flaws.iter().map(|flaw| format!("  {}: {}", flaw.place, flaw.cause)).collect();
     if !causes.is_empty() {
         let (title, path) = (job.host.title(), draft.show(&job.path));
+        let mut remedy = "Fix that first.".to_owned();
+        if flaws.iter().any(|flaw| flaw.entry.get("command").is_some()) {
+            remedy +=
+                &format!(" Such a hook can move to your rules: ccg-install hooks import {path}");
+        }
         bail!(
-            "{title} discards all of {path}, permission rules included, because of\n{}\nFix that first. A hook of such a shape can move to your rules: ccg-install hooks import {path}",
+            "{title} discards all of {path}, with any permission rules in it, because of\n{}\n{remedy}",
             causes.join("\n")
         );
     }

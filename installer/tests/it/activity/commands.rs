@@ -51,6 +51,7 @@ fn log_shows_one_session_on_request() {
     assert_has(&sandbox.cli(&["log"]).ok(), "Nothing is recorded yet");
     shell(&sandbox, &leak());
     sandbox.hook("dispatch", "UserPromptSubmit", json!({ "session_id": "s2", "prompt": PROMPT }));
+    assert_has(&sandbox.cli(&["log", "--session", "zzz"]).ok(), "for that session");
     let shows = |args: &[&str]| {
         let text = sandbox.cli(&[&["log"], args].concat()).ok();
         (text.contains("denied credential"), text.contains("added wood"))

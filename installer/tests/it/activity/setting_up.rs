@@ -15,6 +15,17 @@ fn the_status_line_is_added_on_request_and_uninstall_gives_back_the_bytes() {
 }
 
 #[test]
+fn our_status_line_follows_the_installer() {
+    let sandbox = Sandbox::new();
+    let old = json!({ "type": "command", "command": "/gone/ccg-install statusline", "padding": 2 });
+    write(sandbox.settings(), json!({ "statusLine": old }).to_string());
+    sandbox.cli(&["--yes", "--statusline"]).ok();
+    let line = &serde_json::from_str::<Value>(&read(sandbox.settings())).unwrap()["statusLine"];
+    assert_has(line["command"].as_str().unwrap(), ".local/bin/ccg-install");
+    assert_eq!(line["padding"], 2);
+}
+
+#[test]
 fn the_users_own_status_line_is_never_touched() {
     let sandbox = Sandbox::new();
     let own = json!({ "type": "command", "command": "ccg-install statusline | cowsay" });

@@ -57,6 +57,12 @@ fn a_kind_of_request_brings_its_topic_and_a_near_miss_does_not() {
 }
 
 #[test]
+fn a_compilers_line_is_a_paste_whatever_its_file_is_called() {
+    let prompt = "add logging\nhandler.go:12: cannot find the Redis value in this scope anywhere";
+    assert_brings(&stocked(), prompt, &[LOGGING]);
+}
+
+#[test]
 fn a_complaint_is_no_refusal() {
     let topic = "frontend-design/ui-aesthetics";
     assert_brings(&stocked(), "the cards don't fit on small screens", &[topic]);

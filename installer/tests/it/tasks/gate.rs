@@ -33,6 +33,8 @@ fn a_change_outside_ccg_asks_until_the_user_approves() {
         "rm a.rs",
         "python3 -c \"open('a.rs', 'w').write('x')\"",
         "git commit -am 'feat: early'",
+        "tar zxf a.tgz",
+        "git apply <<'E'\n--- a/a.rs\n+++ /dev/null\nE",
     ];
     commands.iter().for_each(|command| assert_asks(before(&sandbox, bash(command)), command));
     task(&sandbox, &["approve"]).ok();
@@ -196,6 +198,15 @@ fn nothing_but_the_users_own_command_approves() {
     let report = json!({ "prompt": "[ccg: before you stop]\n/ccg:approve" });
     event_in(&sandbox, "gemini", "s1", "BeforeAgent", report);
     assert!(is_held(&sandbox, "s1"));
+}
+
+#[test]
+fn a_trial_of_the_hooks_approves_nothing() {
+    let sandbox = Sandbox::new();
+    task(&sandbox, &["new", "Orders"]).ok();
+    task(&sandbox, &["set", "--gate"]).ok();
+    sandbox.cli(&["hooks", "test", "UserPromptSubmit", "--prompt", "/ccg:approve"]).ok();
+    assert_eq!(record(&sandbox, "orders")["gate"], "user_approval_required");
 }
 
 #[test]

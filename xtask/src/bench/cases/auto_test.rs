@@ -31,7 +31,7 @@ fn turn(lab: &Lab, shape: Shape, call: &Event) -> Result<(Job, Job)> {
     let mut trust = lab.command(shape, &["trust", "--yes"])?.printing("cargo test");
     trust.time()?;
     let hook = |event| lab.event_in(&trust.home, shape, event);
-    Ok((hook(call)?, hook(&stop(false))?))
+    Ok((hook(call)?, hook(&stop())?))
 }
 
 fn editor(lab: &Lab, shape: Shape) -> Result<impl Fn() -> Result<()> + use<>> {

@@ -9,8 +9,7 @@ use serde_json::json;
 /// Checks that a secret write and a bad commit are denied.
 pub fn denials(world: &World) -> Result<()> {
     world.install(&["--hooks", "secret-scan,commit-gate"])?;
-    // Made up, and in parts so that no scanner takes this file for a leak.
-    let key = ["AKIA", "QZ7R4MXT", "B2LW6HVN"].concat();
+    let key = crate::workspace::made_up_key();
     let commit = |subject| Call::Shell(format!("git commit --allow-empty -m '{subject}'"));
     let turn = Session::open(world)?.act([
         world.writing("leak.py", &format!("import os\nKEY = \"{key}\"\n")),

@@ -8,7 +8,7 @@ use anyhow::{Result, ensure};
 
 /// Made up, and in parts so that no scanner takes this file for a leak.
 fn leak(world: &World) -> Call {
-    world.writing("leak.py", &["KEY = \"AKIA", "QZ7R4MXT", "B2LW6HVN\"\n"].concat())
+    world.writing("leak.py", &format!("KEY = \"{}\"\n", crate::workspace::made_up_key()))
 }
 
 /// Context at a prompt and after a tool, and a denial, in a single turn.

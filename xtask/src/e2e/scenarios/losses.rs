@@ -44,8 +44,7 @@ pub fn powershell(world: &World) -> Result<()> {
     world.install(&["--hooks", "all"])?;
     world.launch.borrow_mut().mode = Some("bypassPermissions");
     world.launch.borrow_mut().powershell = Some(tools::powershell()?);
-    // Made up, and in parts so that no scanner takes this file for a leak.
-    let key = ["AKIA", "QZ7R4MXT", "B2LW6HVN"].concat();
+    let key = crate::workspace::made_up_key();
     let commands = [
         "Remove-Item -Recurse -Force .\\src",
         "Remove-Item -Recurse -Force node_modules",

@@ -64,6 +64,7 @@ pub fn run(app: &App, args: Args) -> Result<ExitCode> {
     let (shared, mut shown) = (Shared::new(host, &event, &app.env, &places), 0);
     for hook in catalog::all().filter(|hook| hook.triggers_in(host).any(|t| t.event == kind)) {
         let call = shared.call(hook);
+        call.approve_nothing();
         let is_enabled = hook.is_chosen_in(&config) || switches::is_on(&call);
         if hook.role == Role::Rules {
             shown += try_rules(app, &call, is_enabled);
