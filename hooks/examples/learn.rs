@@ -4,7 +4,7 @@
 //! that would be acceptable as `may`, and its `owner` unless we wrote it.
 
 use anyhow::Result;
-use ccg_hooks::knowledge::{PADDING, Query};
+use ccg_hooks::knowledge::{ADDED_RARITY, Query};
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::Write;
 
@@ -14,10 +14,12 @@ const MIN_OWNERS: usize = 4;
 const MIN_PROMPTS: usize = 40;
 /// How much a prompt teaches about a topic that is only acceptable.
 const ACCEPTABLE: f32 = 0.4;
-const ROUNDS: usize = 8;
-const RATE: f32 = 2.0;
+const PASSES: usize = 8;
+const LEARNING_RATE: f32 = 2.0;
+/// The log-odds that learning starts from, since few prompts are about any one topic.
+const FIRST_BIAS: f32 = -5.0;
 /// Keeps a rare word from earning a large weight from one or two prompts.
-const CAUTION: f32 = 1.0;
+const DAMPING: f32 = 1.0;
 /// Smaller weights make the table several times as large, and decide next to nothing.
 const MIN_WEIGHT: f32 = 0.6;
 
@@ -29,7 +31,7 @@ struct Labelled {
     owner: Option<String>,
 }
 
-/// One prompt's known words, each as its number and its share.
+/// One prompt's known words, each as its place among all known words and its TF-IDF value.
 type Shares = Vec<(usize, f32)>;
 
 fn main() -> Result<()> {
@@ -59,14 +61,14 @@ fn main() -> Result<()> {
     };
     // The words that earn no weight are dropped, which changes the shares of the others.
     let (first, mut numbers) = (learn(&known), 0..);
-    known.retain(|_| numbers.next().is_some_and(|at| tenths(&first, at).next().is_some()));
+    known.retain(|_| numbers.next().is_some_and(|at| kept_weights(&first, at).next().is_some()));
     let fitted = learn(&known);
 
     let mut out = std::io::stdout().lock();
     let biases = topics.iter().zip(&fitted).map(|(name, it)| format!("{name}:{:.0}", it.0 * 10.0));
     writeln!(out, "{}", Vec::from_iter(biases).join(" "))?;
     for (at, (key, rarity)) in known.iter().enumerate() {
-        let weights = Vec::from_iter(tenths(&fitted, at)).join(" ");
+        let weights = Vec::from_iter(kept_weights(&fitted, at)).join(" ");
         if !weights.is_empty() {
             writeln!(out, "{key}\t{:.0} {weights}", rarity * 10.0)?;
         }
@@ -74,23 +76,23 @@ fn main() -> Result<()> {
     Ok(())
 }
 
-/// Scales the rarities of a prompt's known words to a length of one, with the padding.
+/// Scales the rarities of a prompt's known words as the hook does.
 fn shares<'a>(keys: impl Iterator<Item = &'a String>, known: &[(&str, f32)]) -> Shares {
     let numbers = keys.filter_map(|key| known.binary_search_by_key(&&**key, |it| it.0).ok());
     let rarities = Vec::from_iter(numbers.map(|at| (at, known[at].1)));
     let length =
-        rarities.iter().map(|(_, rarity)| rarity * rarity).sum::<f32>().sqrt().hypot(PADDING);
+        rarities.iter().map(|(_, rarity)| rarity * rarity).sum::<f32>().sqrt().hypot(ADDED_RARITY);
     rarities.into_iter().map(|(at, rarity)| (at, rarity / length)).collect()
 }
 
 /// Fits one topic's bias and weights by AdaGrad. The bias is a word that every prompt has.
 fn fit(topic: &String, rows: &[Labelled], shares: &[Shares], words: usize) -> (f32, Vec<f32>) {
-    let (mut weights, mut squares) = (vec![0.0_f32; words + 1], vec![CAUTION; words + 1]);
-    weights[words] = -5.0;
-    for (row, shares) in rows.iter().zip(shares).cycle().take(ROUNDS * rows.len()) {
+    let (mut weights, mut squares) = (vec![0.0_f32; words + 1], vec![DAMPING; words + 1]);
+    weights[words] = FIRST_BIAS;
+    for (row, shares) in rows.iter().zip(shares).cycle().take(PASSES * rows.len()) {
         let shares = || shares.iter().copied().chain([(words, 1.0)]);
-        let odds: f32 = shares().map(|(at, share)| weights[at] * share).sum();
-        let chance = 1.0 / (1.0 + (-odds).exp());
+        let log_odds: f32 = shares().map(|(at, share)| weights[at] * share).sum();
+        let chance = 1.0 / (1.0 + (-log_odds).exp());
         let error = match (row.must.contains(topic), row.may.contains(topic)) {
             (true, _) => chance - 1.0,
             (_, true) => (chance - 1.0) * ACCEPTABLE,
@@ -98,14 +100,14 @@ fn fit(topic: &String, rows: &[Labelled], shares: &[Shares], words: usize) -> (f
         };
         for (at, share) in shares() {
             squares[at] += (error * share).powi(2);
-            weights[at] -= RATE * error * share / squares[at].sqrt();
+            weights[at] -= LEARNING_RATE * error * share / squares[at].sqrt();
         }
     }
     (weights[words], weights)
 }
 
 /// Writes a word's weights that are large enough, as `TOPIC:TENTHS`.
-fn tenths(fitted: &[(f32, Vec<f32>)], at: usize) -> impl Iterator<Item = String> {
+fn kept_weights(fitted: &[(f32, Vec<f32>)], at: usize) -> impl Iterator<Item = String> {
     let weights = fitted.iter().map(move |(_, weights)| weights[at]).enumerate();
     let kept = weights.filter(|(_, weight)| weight.abs() >= MIN_WEIGHT);
     kept.map(|(topic, weight)| format!("{topic}:{:.0}", weight * 10.0))

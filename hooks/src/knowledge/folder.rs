@@ -49,10 +49,7 @@ impl Listing {
     fn add(&mut self, folder: &Path, prefix: &str, project: Option<&Project>) -> Result<()> {
         ensure!(prefix.matches('/').count() <= MAX_DEPTH, "it is over {MAX_DEPTH} folders deep");
         let Some(items) = files::if_exists(folder.read_dir())? else { return Ok(()) };
-        // Below the top, only a link can lead out of the project.
-        if let Some(project) = project.filter(|_| prefix.is_empty() || folder.is_symlink()) {
-            project.resolve(folder)?;
-        }
+        project.map(|project| project.resolve(folder)).transpose()?;
         for item in items {
             let item = item?;
             self.seen += 1;

@@ -6,16 +6,17 @@
 use super::evidence::{Clue, ENOUGH, Evidence, Weight};
 use super::words::Words;
 use memchr::{memchr, memrchr};
+use std::cmp::{Ordering, Reverse};
 
 /// The first line has each topic as `NAME:BIAS`. Each other line has a key, a tab, its rarity and
 /// its weights as `TOPIC:WEIGHT`, where a topic is its place in the first line. The keys are
 /// sorted, and numbers are in tenths.
 const TABLE: &str = include_str!("learned.txt");
 /// The log-odds that a topic needs, in tenths: a chance of 73%.
-const MIN_ODDS: f64 = 10.0;
+const MIN_LOG_ODDS: f64 = 10.0;
 /// Each prompt is scaled as if it had one more word of this rarity, or "test" alone would be
 /// the surest of requests.
-pub const PADDING: f32 = 20.0;
+pub const ADDED_RARITY: f32 = 20.0;
 /// How many words are shown as the reason.
 const MAX_CLUES: usize = 3;
 
@@ -23,7 +24,7 @@ const MAX_CLUES: usize = 3;
 pub(super) fn topic(words: &Words) -> Option<(&'static str, Evidence)> {
     let (topics, rows) = TABLE.split_once('\n')?;
     let topics = Vec::from_iter(numbers(topics));
-    let (mut sums, mut squares, mut parts) = (vec![0; topics.len()], 0, Vec::new());
+    let (mut sums, mut squares, mut contributions) = (vec![0; topics.len()], 0, Vec::new());
     for (key, written) in words {
         let Some((rarity, weights)) = row(rows, key).and_then(|row| row.split_once(' ')) else {
             continue;
@@ -33,33 +34,40 @@ pub(super) fn topic(words: &Words) -> Option<(&'static str, Evidence)> {
         for (topic, weight) in numbers(weights) {
             let topic: usize = topic.parse().ok()?;
             *sums.get_mut(topic)? += rarity * weight;
-            parts.push((topic, -rarity * weight, written));
+            contributions.push((topic, rarity * weight, &**written));
         }
     }
-    let length = f64::from(squares).sqrt().hypot(f64::from(PADDING) * 10.0);
-    let odds = |topic: usize| f64::from(topics[topic].1) + f64::from(sums[topic]) / length;
-    let best = (0..topics.len()).max_by(|&a, &b| odds(a).total_cmp(&odds(b)))?;
-    if odds(best) <= MIN_ODDS {
+    let length = f64::from(squares).sqrt().hypot(f64::from(ADDED_RARITY) * 10.0);
+    let log_odds = |topic: usize| f64::from(topics[topic].1) + f64::from(sums[topic]) / length;
+    let best = (0..topics.len()).max_by(|&a, &b| log_odds(a).total_cmp(&log_odds(b)))?;
+    if log_odds(best) <= MIN_LOG_ODDS {
         return None;
     }
-    parts.retain(|&(topic, against, _)| topic == best && against < 0);
-    parts.sort();
-    let mut clues: Vec<Clue> = Vec::new();
-    for (.., words) in parts {
-        let overlaps = |clue: &Clue| clue.words.contains(&**words) || words.contains(&clue.words);
-        if clues.len() < MAX_CLUES && !clues.iter().any(overlaps) {
-            clues.push(Clue { words: words.clone(), weight: Weight::Learned });
-        }
-    }
+    contributions.retain(|&(topic, amount, _)| topic == best && amount > 0);
+    contributions.sort_by_key(|&(_, amount, words)| (Reverse(amount), words));
+    let clues = clues(contributions.into_iter().map(|(.., words)| words));
     Some((topics[best].0, Evidence { score: ENOUGH, clues }))
 }
 
+/// Takes the first few of the `strongest` words, but none that repeats part of another.
+fn clues<'a>(strongest: impl Iterator<Item = &'a str>) -> Vec<Clue> {
+    let mut clues: Vec<Clue> = Vec::new();
+    for words in strongest {
+        let overlaps = |clue: &Clue| clue.words.contains(words) || words.contains(&clue.words);
+        if clues.len() < MAX_CLUES && !clues.iter().any(overlaps) {
+            clues.push(Clue { words: words.into(), weight: Weight::Learned });
+        }
+    }
+    clues
+}
+
+/// Reads a list of `NAME:NUMBER`.
 fn numbers(list: &str) -> impl Iterator<Item = (&str, i32)> {
     let pairs = list.split(' ').filter_map(|pair| pair.split_once(':'));
     pairs.filter_map(|(name, number)| Some((name, number.parse().ok()?)))
 }
 
-/// Finds the rest of the line for `key` by halving, since parsing the table takes milliseconds.
+/// Finds the rest of the line for `key` by binary search, since parsing the table takes milliseconds.
 fn row<'a>(mut rows: &'a str, key: &str) -> Option<&'a str> {
     loop {
         let bytes = rows.as_bytes();
@@ -67,9 +75,9 @@ fn row<'a>(mut rows: &'a str, key: &str) -> Option<&'a str> {
         let end = start + memchr(b'\n', &bytes[start..])?;
         let (found, rest) = rows[start..end].split_once('\t')?;
         match key.cmp(found) {
-            std::cmp::Ordering::Equal => return Some(rest),
-            std::cmp::Ordering::Less => rows = &rows[..start],
-            std::cmp::Ordering::Greater => rows = &rows[end + 1..],
+            Ordering::Equal => return Some(rest),
+            Ordering::Less => rows = &rows[..start],
+            Ordering::Greater => rows = &rows[end + 1..],
         }
     }
 }

@@ -24,7 +24,7 @@ mod words;
 pub use by_path::{PathMatch, Specs};
 pub use evidence::{Clue, Evidence, Weight};
 pub use injection::{Block, Injection};
-pub use learned::PADDING;
+pub use learned::ADDED_RARITY;
 pub use library::Library;
 pub use query::Query;
 

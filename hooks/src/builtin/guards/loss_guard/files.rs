@@ -50,12 +50,12 @@ impl Review<'_> {
                 self.saved.insert(located(from));
             }
         }
-        let archives = command.program == "zip" || command.program == "tar" && writes.is_empty();
-        // With these, a name need not be of a file that goes into the archive.
-        let changes_names = |word: &str| {
+        // With these options, an argument need not name a file that goes into the archive.
+        let obscures_files = |word: &str| {
             is_in("-C -x", word) || word.starts_with("--exclude") || word.starts_with("--directory")
         };
-        let archives = archives && !command.arguments().iter().any(|it| changes_names(it.as_str()));
+        let archives = (command.program == "zip" || command.program == "tar" && writes.is_empty())
+            && !command.arguments().iter().any(|it| obscures_files(it.as_str()));
         let names = command.arguments().iter().filter(|_| archives);
         self.saved
             .extend(names.filter_map(|word| command.path(word.as_str())).map(|it| located(&it)));

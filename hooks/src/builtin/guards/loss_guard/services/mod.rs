@@ -102,22 +102,22 @@ fn names_test_data(word: &str) -> bool {
 }
 
 fn by_rule(rule: &Rule, command: &Command, words: &[String]) -> Option<String> {
-    let find = |choices: &str, skips_namespace: bool| {
+    let is_among = |choices: &str, word: &str| {
         let fits = |word: &str, choice: &str| {
             matches_stars(choice, word) || choice == "?:" && word.len() == 2 && word.ends_with(':')
         };
-        let is_namespace = |at: usize| at > 0 && is_in(BEFORE_NAMESPACE, &words[at - 1]);
-        let mut places = (0..words.len()).filter(|&at| !(skips_namespace && is_namespace(at)));
-        places.find(|&at| choices.split('|').any(|choice| fits(&words[at], choice)))
+        choices.split('|').any(|choice| fits(word, choice))
     };
-    let needed = rule.needs.split_whitespace().map(|it| find(it, false));
-    let mut found = needed.collect::<Option<Vec<_>>>()?;
+    let find = |choices| words.iter().position(|word| is_among(choices, word));
+    let mut found = rule.needs.split_whitespace().map(find).collect::<Option<Vec<_>>>()?;
+    let exempts = |(at, word): (usize, &String)| {
+        let is_namespace = at > 0 && is_in(BEFORE_NAMESPACE, &words[at - 1]);
+        !is_namespace && rule.unless.split_whitespace().any(|choices| is_among(choices, word))
+    };
     let mut settings =
         command.variables.iter().map(Text::with_gaps).chain(words.iter().map(|it| &**it));
     let is_local = matches!(rule.what, What::Database | What::Volume);
-    if rule.unless.split_whitespace().any(|it| find(it, true).is_some())
-        || is_local && settings.any(names_test_data)
-    {
+    if words.iter().enumerate().any(exempts) || is_local && settings.any(names_test_data) {
         return None;
     }
     // Only the words that the rule knows are repeated, since others can hold a password.
