@@ -132,9 +132,10 @@ impl Reader {
         !self.wording().is_empty()
     }
 
-    /// Adds the words of a request that can count for `document` to `words`.
-    pub fn add_words(&self, document: &Document, words: &mut Words) {
-        words::add(words, &self.passage.chars, &self.left_out(document), &self.passage.names);
+    /// Adds the words outside `skipped` that can count for `document` to `words`.
+    pub fn add_words(&self, document: &Document, skipped: Span, words: &mut Words) {
+        let left_out = [self.left_out(document), vec![skipped]].concat();
+        words::add(words, &self.passage.chars, &left_out, &self.passage.names);
     }
 
     /// Returns a paste's evidence for `document`, if there is enough.

@@ -86,7 +86,8 @@ impl<'a> Document<'a> {
 
     /// Whether the learned weights may bring this file.
     pub fn is_learned(&self) -> bool {
-        self.lists(List::Learned).any(|value| value.trim().eq_ignore_ascii_case("true"))
+        let mut values = self.lists(List::Learned).map(|it| it.trim().trim_matches(['"', '\'']));
+        values.any(|value| value.eq_ignore_ascii_case("true"))
     }
 
     /// Returns the globs under `paths`, which may be a YAML list of either style or one string.

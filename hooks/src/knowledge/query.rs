@@ -4,7 +4,7 @@ use super::evidence::{Evidence, Reader};
 use super::front_matter::Document;
 use super::message::Message;
 use super::passage::Passage;
-use super::words::{self, Words};
+use super::words::Words;
 use std::cmp::Reverse;
 
 /// A short request that names more topics than this is a list of technologies.
@@ -70,18 +70,15 @@ impl Query {
         self.words_for(&Document::default())
     }
 
-    /// Like [`Self::words`], without the request's words that `document` has under `unless`.
+    /// Like [`Self::words`], without those that `document` has under `unless`.
     pub(super) fn words_for(&self, document: &Document) -> Words {
         let mut words = Words::new();
         if !self.asked.is_about_wording() {
-            self.asked.add_words(document, &mut words);
+            self.asked.add_words(document, 0..0, &mut words);
         }
         if let Some(paste) = &self.paste {
-            let chars = &paste.passage.chars;
-            let (start, rest) = chars.split_at(chars.len().min(PASTE_END));
-            for end in [start, &rest[rest.len().saturating_sub(PASTE_END)..]] {
-                words::add(&mut words, end, &[], &[]);
-            }
+            let middle = PASTE_END..paste.passage.chars.len().saturating_sub(PASTE_END);
+            paste.add_words(document, middle, &mut words);
         }
         words
     }

@@ -28,8 +28,10 @@ fn only_a_file_that_asks_for_it_is_found_this_way() {
     let sandbox = Sandbox::new();
     write_topic(&sandbox, UI, "strong: zebra", "Stripes.");
     assert_brings(&sandbox, DULL, &[]);
-    write_topic(&sandbox, UI, "strong: zebra\nLearned: True", "Stripes.");
-    assert_brings(&sandbox, DULL, &[UI]);
+    for line in ["Learned: True", "learned: \"true\" # on\r"] {
+        write_topic(&sandbox, UI, &format!("strong: zebra\n{line}"), "Stripes.");
+        assert_brings(&sandbox, DULL, &[UI]);
+    }
 
     let teams = sandbox.project.join(format!(".ccg/domains/{UI}.md"));
     write(&teams, "---\nstrong: okapi\n---\nThe team's.\n");
@@ -47,11 +49,15 @@ fn a_trigger_a_refusal_another_sense_and_off_all_come_first() {
     assert_brings(&sandbox, &format!("{DULL}, like a zebra"), &["zoo"]);
     assert_brings(&sandbox, "never mind that the colours feel flat and the cards look dull", &[]);
 
+    let pasted = format!("well\n```\n{DULL}\n```");
+    assert_brings(&sandbox, &pasted, &[UI]);
+
     write(sandbox.config_dir().join("config.toml"), "[knowledge]\noff = ['frontend-design']");
     assert_brings(&sandbox, DULL, &[]);
     write(sandbox.config_dir().join("config.toml"), "");
     write_topic(&sandbox, UI, "learned: true\nunless: colours, feel flat, cards look dull", "A.");
     assert_brings(&sandbox, DULL, &[]);
+    assert_brings(&sandbox, &pasted, &[]);
 }
 
 #[test]
